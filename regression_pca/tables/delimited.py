@@ -1,0 +1,201 @@
+"""Text tables: the layout is decided on the lines at either end, then Arrow cuts every row into cells."""
+
+import codecs
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from regression_pca.errors import InputError
+from regression_pca.tables.cells import MOST_COLUMNS, Cells, gather, ragged_row
+from regression_pca.tables.encoding import Bytes, to_utf8
+from regression_pca.tables.identifiers import ROW_NAMES
+from regression_pca.tables.layout import SAMPLE, Layout, find_end, find_start, skipped
+from regression_pca.tables.options import SEPARATORS, ReadOptions
+from regression_pca.tables.records import Record
+
+_LINE = re.compile(rb"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_SPACED = {" ": re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)'), "  ": re.compile(r'"((?:[^"]|"")*+)"|(\S++(?: \S++)*+)')}
+SAMPLE_BYTES = 1 << 19
+
+
+def cut(raw: Bytes, options: ReadOptions) -> tuple[Cells, Layout, ReadOptions]:
+    data, encoding = to_utf8(raw, options.encoding)
+    start = len(codecs.BOM_UTF8) if data[:3] == codecs.BOM_UTF8 else 0
+    stop = len(data) - (data[-1:] == b"\x1a")
+    if options.last_line:
+        stop = start + sum(map(len, islice(_lines(data, start, stop), options.last_line)))
+    head = _sample(_lines(data, start, stop), options.header or 0)
+    more = start + sum(map(len, head)) < stop
+    separator = options.separator or _separator(head[max((options.header or 1) - 1, 0) :])
+    records = list(_records(head, separator, 1))
+    if max((len(record.cells) for record in records), default=0) > MOST_COLUMNS:
+        raise InputError(f"The file has more than {MOST_COLUMNS:,} columns.", "Keep only those that you need.")
+    layout = find_start(records, options.header, more)
+    header = layout.header
+    if separator == "," and header and len(header.cells) < layout.width and layout.names[0] == ROW_NAMES:
+        # R quotes its names. Without quotes, a surplus cell in every row is a comma inside a number.
+        first = next(record for record in records if record.line == layout.first_line)
+        if b'"' not in head[header.line - 1] and header.cell(0):
+            raise ragged_row(first, len(header.cells))
+
+    start += sum(map(len, head[: layout.first_line - 1]))
+    footer: list[Record] = []
+    if not options.last_line:
+        stop, footer = _footer(data, start, stop, separator, layout, max(map(len, head)))
+    cells = _cut_in_arrow(data, start, stop, separator, layout, max(map(len, head)))
+    if cells is None:
+        body = _records(_lines(data, start, stop), separator, layout.first_line, checked=True)
+        cells = gather(body, layout, options.skip_ragged)
+    name = next((name for name, mark in SEPARATORS.items() if mark == separator), separator)
+    guessed = options.separator is None and separator != "," and layout.width > 1
+    notes = [f"Separator: {name.replace('-', ' ')}."] if guessed else []
+    notes += [f"Encoding: {encoding}."] if encoding != "utf-8" and options.encoding is None else []
+    cells = replace(cells, notes=(*notes, *layout.notes, *cells.notes, *skipped(footer, "below the data")))
+    return cells, layout, replace(options, separator=separator, encoding=encoding)
+
+
+def _lines(data: Bytes, start: int, stop: int) -> Iterator[bytes]:
+    return (line.group() for line in _LINE.finditer(data, start, stop))
+
+
+def _sample(lines: Iterator[bytes], preamble: int) -> list[bytes]:
+    """The preamble, and enough further lines to judge by. Comments and blank lines do not count."""
+    sample = list(islice(lines, preamble))
+    judged = size = 0
+    for line in lines:
+        sample.append(line)
+        judged += bool(line.strip()) and not line.startswith(b"# ")
+        size += len(line)
+        if judged >= SAMPLE or (size > SAMPLE_BYTES and judged >= 12) or len(sample) > preamble + 50 * SAMPLE:
+            break
+    return sample
+
+
+def _records(lines: Iterable[bytes], separator: str, first: int, checked: bool = False) -> Iterator[Record]:
+    """Unless `checked`, each line stands alone where a quote is left open, so that a title cannot swallow a file."""
+    pending: list[str] = []
+
+    def decoded() -> Iterator[str]:
+        for number, line in enumerate(lines, first):
+            try:
+                pending.append(line.decode(errors="strict" if checked else "replace"))
+            except UnicodeDecodeError:
+                raise InputError(f"Line {number} is not UTF-8 text.", "Choose the encoding.", "encoding") from None
+            yield pending[-1]
+
+    if separator in _SPACED:
+        for number, text in enumerate(decoded(), first):
+            pending.clear()
+            if separator == " " and '"' not in text:
+                yield Record(number, text.split())
+            else:
+                yield Record(number, [a.replace('""', '"') or b for a, b in _SPACED[separator].findall(text)])
+        return
+    number = first
+    reader = csv.reader(decoded(), delimiter=separator, skipinitialspace=True)
+    while True:
+        try:
+            cells: list[str] | None = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:  # a cell past csv.field_size_limit()
+            cells = None
+        if cells is not None and (len(pending) == 1 or _well_quoted(pending, separator)):
+            yield Record(number, cells)
+        elif checked:
+            cause = "opens a quote that is not closed" if len(pending) > 1 else "has a cell of over 131,072 characters"
+            raise InputError(
+                f"Line {number} {cause}.", 'Correct the line; a quote inside a quoted value is written "".'
+            )
+        else:
+            yield from (Record(at, text.strip().split(separator)) for at, text in enumerate(pending, number))
+        number += len(pending)
+        pending.clear()
+
+
+def _well_quoted(lines: Sequence[str], separator: str) -> bool:
+    try:
+        return len(list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))) == 1
+    except csv.Error:
+        return False
+
+
+def _separator(head: Sequence[bytes]) -> str:
+    """The separator under which most of the text is numbers, in rows of one width under a header of that width."""
+    text = b"".join(head)
+    sample = [*head[:40], *head[40:][-40:]]
+
+    def score(separator: str) -> tuple[float, int]:
+        records = [record for record in _records(sample, separator, 1) if not record.blank and not record.commented]
+        covered: Counter[int] = Counter()
+        for record in records:
+            values = [len(c.strip()) for c, look in zip(record.cells, record.looks, strict=False) if look in _VALUES]
+            covered[len(record.cells)] += sum(values) * len(record.cells) // len(record.looks)
+        widths = Counter(len(record.cells) for record in records)
+        width = max(widths, key=lambda width: (covered[width], widths[width]), default=1)
+        first = next((at for at, r in enumerate(records) if len(r.cells) == width and _VALUES & {*r.looks}), 0)
+        above = [len(record.cells) for record in records[max(first - 3, 0) : first]]
+        headed = not above or any(abs(cells - width) <= 1 and (cells > 1 or width == 1) for cells in above)
+        weight = (1 if headed else 0.3) * (0.5 if width == 1 else 0.45 if separator in _SPACED else 1)
+        return covered[width] * weight, widths[width] * (width > 1 and separator not in _SPACED)
+
+    present = [mark for mark in SEPARATORS.values() if mark.encode() in text]
+    absent = [mark for mark in ",;\t" if mark not in present]  # stands for a file of one column
+    return max(present + absent[:1], key=score)
+
+
+_VALUES = {"number", "date"}
+
+
+def _footer(
+    data: Bytes, start: int, stop: int, separator: str, layout: Layout, longest: int
+) -> tuple[int, list[Record]]:
+    """Where the data stops, and the records after it."""
+    begin = max(start, stop - max(min(SAMPLE * longest, SAMPLE_BYTES), 8 * longest))
+    tail = list(_lines(data, begin, stop))[begin > start :]
+    records = list(_records(tail, separator, 0))
+    footer = records[find_end(records, layout) :]
+    if not footer:
+        return stop, []
+    stop -= sum(map(len, tail[footer[0].line :]))
+    written = [record for record in footer if not record.blank]
+    offset = layout.first_line + _count_lines(data, start, stop) - footer[0].line if written else 0
+    return stop, [replace(record, line=record.line + offset) for record in written]
+
+
+def _count_lines(data: Bytes, start: int, stop: int) -> int:
+    codes = np.frombuffer(data, np.uint8)[start:stop]
+    end = ord("\n" if data.find(b"\n", start, stop) >= 0 else "\r")
+    ends = sum(int(np.count_nonzero(codes[at : at + (1 << 20)] == end)) for at in range(0, len(codes), 1 << 20))
+    return ends + bool(len(codes) and codes[-1] != end)
+
+
+def _cut_in_arrow(data: Bytes, start: int, stop: int, separator: str, layout: Layout, longest: int) -> Cells | None:
+    """None unless every line is one row of the table's width; `gather` then mends the rows or names the fault."""
+    quoted = data.find(b'"', start, stop) >= 0
+    # Arrow knows neither runs of spaces nor a space before an opening quote.
+    if separator in _SPACED or (quoted and data.find(f'{separator} "'.encode(), start, stop) >= 0):
+        if separator != " " or any(data.find(gap, start, stop) >= 0 for gap in (b"  ", b"\t", b"\n ")):
+            return None
+    names = [str(at) for at in range(layout.width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(data)[start:stop]),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=min(max(1 << 20, 200 * longest), 1 << 30)),
+            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), strings_can_be_null=True, null_values=[""]
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if quoted and table.num_rows != _count_lines(data, start, stop):
+        return None
+    return Cells(layout.names, table.columns, np.arange(table.num_rows) + layout.first_line)

@@ -1,0 +1,93 @@
+"""Sources whose columns already have types: DataFrames and Parquet files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from regression_pca.errors import InputError
+from regression_pca.tables import words
+from regression_pca.tables.cells import Cells
+from regression_pca.tables.columns import Reading, convert, finite, notes_on
+from regression_pca.tables.headers import distinct
+from regression_pca.tables.identifiers import ROW_NAMES
+from regression_pca.tables.options import ReadOptions
+from regression_pca.tables.table import SECONDS_A_DAY, Column, Table
+
+
+def from_parquet(path: Path, name: str, options: ReadOptions) -> Table:
+    import pyarrow.parquet  # slow to import, and most files are text
+
+    try:
+        with pyarrow.parquet.ParquetFile(path) as file:
+            data = file.read()
+    except (pa.ArrowException, OSError, ValueError):
+        raise InputError("This Parquet file is damaged or cut short.", "Save it again.") from None
+    names = [ROW_NAMES if name == "__index_level_0__" else name for name in data.column_names]
+    return _table(name, names, data.columns, options, as_file=True)
+
+
+def from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
+    names, series = [str(name) for name in frame.columns], [values for _, values in frame.items()]
+    if not pd.api.types.is_numeric_dtype(frame.index) and frame.index.nlevels == 1:
+        names.append(str(frame.index.name or ROW_NAMES))
+        series.append(frame.index.to_series())
+    return _table("The DataFrame", names, [_unwrap(values) for values in series], options, as_file=False)
+
+
+def _unwrap(series: pd.Series) -> Any:
+    if series.dtype.kind in "fiu":
+        return series.to_numpy(float, na_value=np.nan) if series.dtype != float else series.to_numpy()
+    try:
+        return pa.array(series, from_pandas=True)
+    except pa.ArrowException:  # Python objects of mixed types
+        return pa.array(series.astype(str), from_pandas=True)
+
+
+def _table(name: str, names: Sequence[str], data: Sequence[Any], options: ReadOptions, as_file: bool) -> Table:
+    if not data or not len(data[0]):
+        raise InputError(f"{name} has no rows of data.", "Give a table with rows.")
+    names, notes = distinct(names, range(len(names)))
+    kinds = dict(options.kinds)
+    readings = []
+    for title, values in zip(names, data, strict=True):
+        text = isinstance(values, pa.Array | pa.ChunkedArray) and "string" in str(values.type)[:12]
+        reading = None if text and as_file else _column(title, values, options.missing)
+        if reading is None or kinds.get(title, reading[0].kind) != reading[0].kind:
+            # Text in a file, and a column whose kind the user changes, are read as a CSV's cells are.
+            cells = values if reading is None else pa.array(reading[0].texts(np.arange(len(values))))
+            block = Cells([title], [pa.chunked_array(cells).cast(pa.string())], np.arange(len(values)) + 1)
+            (column,), said = convert(block, options.decimal or ".", options)
+            reading, notes = (column, []), notes + said
+        readings.append(reading)
+    return Table(name, [column for column, _ in readings], (*notes, *notes_on(readings)), options)
+
+
+def _column(name: str, values: Any, codes: Sequence[str]) -> Reading:
+    if isinstance(values, np.ndarray):
+        return finite(name, values, codes)
+    kind = values.type
+    if pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_decimal(kind) or pa.types.is_null(kind):
+        return finite(name, np.asarray(values.cast(pa.float64(), safe=False)), codes)
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind) or pa.types.is_duration(kind):
+        span = pa.types.is_duration(kind)
+        moments = values.cast(pa.duration("us") if span else pa.timestamp("us"), safe=False)
+        days = np.asarray(moments.cast(pa.int64()), float) / (SECONDS_A_DAY * 1e6)
+        return Column(name, "number" if span else "date", days), ["durations read as days"] if span else []
+    if pa.types.is_dictionary(kind):  # a pandas Categorical keeps its own order of levels, as an R factor does
+        coded = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+        return Column(name, "category", np.asarray(coded.indices, float), _as_text(coded.dictionary)), []
+    text = _as_text(values)
+    return words.from_text(name, text, words.kind_of(text)), []
+
+
+def _as_text(values: pa.Array) -> pa.Array:
+    if pa.types.is_boolean(values.type):
+        return pa.array(["FALSE", "TRUE"], pa.large_string()).take(values.cast(pa.int8()))
+    try:
+        return values.cast(pa.large_string())
+    except pa.ArrowException:  # lists, structs and bytes
+        return pa.array([None if value is None else str(value) for value in values.to_pylist()], pa.large_string())
