@@ -1,0 +1,92 @@
+"""Any number of rows, reduced to the triangular factor of [1, X − shift]."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+from scipy.linalg import lapack
+
+from regression_pca.linalg import Floats
+
+
+def triangle(a: Floats, overwrite: bool = False) -> Floats:
+    """The square R of a = QR, padded with zeros if `a` is wide."""
+    width = a.shape[1]
+    r = np.zeros((width, width))
+    if a.size:
+        packed = lapack.dgeqrf(a, lwork=64 * width, overwrite_a=overwrite)[0]
+        r[: len(a)] = np.triu(packed[:width])
+    return r
+
+
+def norms(a: Floats) -> Floats:
+    """The length of each column, without overflow or underflow in the squares."""
+    largest = np.abs(a).max(axis=0, initial=0)
+    return largest * np.linalg.norm(a / np.where(largest > 0, largest, 1), axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """Shifting keeps the digits of values such as 1e8 ± 1. A constant column shifts to exact zeros."""
+
+    r: Floats
+    shift: Floats  # one for each column of r; the first, for the column of ones, is 0
+    n: int
+
+    @classmethod
+    def of_block(cls, block: Floats, weights: Floats | None = None) -> "Factor":
+        """`block` is [1, X], and is overwritten."""
+        sample = np.sort(block[:: max(len(block) // 32, 1)], axis=0)
+        shift = sample[len(sample) // 2].copy()
+        shift[0] = 0
+        with np.errstate(all="ignore"):  # callers check the factor, which is cheaper than checking the rows
+            block -= shift
+            if weights is not None:
+                block *= np.sqrt(weights)[:, None]
+        return cls(triangle(block, overwrite=True), shift, len(block))
+
+    @classmethod
+    def merge(cls, factors: Sequence["Factor"]) -> "Factor":
+        """The factor of all their rows together."""
+        if len(factors) == 1:
+            return factors[0]
+        shift = np.sort([factor.shift for factor in factors], axis=0)[len(factors) // 2]
+        group = max(2, 4096 // len(shift))
+        stacks = (
+            np.vstack([factor.shifted_to(shift) for factor in factors[at : at + group]])
+            for at in range(0, len(factors), group)
+        )
+        r = reduce(lambda r, stack: triangle(np.vstack([r, stack])), stacks, np.zeros((0, len(shift))))
+        return cls(r, shift, sum(factor.n for factor in factors))
+
+    def shifted_to(self, shift: Floats) -> Floats:
+        """R for another shift. Only its first row changes, as that row alone holds the column of ones."""
+        r = self.r.copy()
+        with np.errstate(all="ignore"):
+            r[0] += r[0, 0] * (self.shift - shift)
+        return r
+
+    @property
+    def means(self) -> Floats:
+        return (self.shift + self.r[0] / self.r[0, 0])[1:]
+
+    @property
+    def centred(self) -> Floats:
+        """The factor of X less its means."""
+        return self.r[1:, 1:]
+
+    @property
+    def raw(self) -> Floats:
+        """The factor of [1, X] with no shift."""
+        return self.shifted_to(np.zeros_like(self.shift))
+
+    def without_ones(self) -> Floats:
+        """The factor of X alone, with no shift."""
+        return triangle(self.raw[:, 1:])
+
+    @property
+    def correlations(self) -> Floats:
+        lengths = norms(self.centred)
+        unit = self.centred / np.where(lengths > 0, lengths, np.nan)
+        return np.clip(unit.T @ unit, -1, 1)

@@ -1,0 +1,84 @@
+"""The fitted response at chosen values of the predictors, with its intervals."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_pca.linalg import Floats
+from regression_pca.linalg.blocks import map_blocks
+from regression_pca.models.regression.design import Frame
+from regression_pca.models.regression.expressions import invert, label, names
+from regression_pca.models.regression.fit import Fit
+
+
+@dataclass(frozen=True)
+class Estimate:
+    fit: Floats
+    conf_low: Floats
+    conf_high: Floats
+    pred_low: Floats
+    pred_high: Floats
+
+
+def response_name(fit: Fit) -> str:
+    """The response's own column if its transform can be undone, or else the whole expression."""
+    response = fit.formula.response
+    return label(response) if invert(response, np.ones(1)) is None else names(response)[0]
+
+
+def own_units(fit: Fit, values: Floats) -> Floats:
+    undone = invert(fit.formula.response, values)
+    return values if undone is None else undone
+
+
+def estimate(fit: Fit, centred: Floats, weights: Floats | float = 1.0, level: float = 0.95) -> Estimate:
+    """In the response's own units. Undoing a transform turns the mean into a median, and keeps the coverage."""
+    middle = fit.solution.fitted(centred)
+    variance = np.sum((centred @ fit.shifted_root) ** 2, axis=1)
+    centre = own_units(fit, middle)
+    ends = []
+    for half in fit.critical(level) * np.sqrt([variance, variance + fit.sigma**2 / weights]):
+        low, high = own_units(fit, middle - half), own_units(fit, middle + half)
+        low, high = np.minimum(low, high), np.maximum(low, high)
+        across_pole = (centre < low) | (centre > high)  # 1/y has no finite interval once its own includes 0
+        ends += [np.where(across_pole, np.nan, low), np.where(across_pole, np.nan, high)]
+    return Estimate(centre, *ends)
+
+
+def model_rows(fit: Fit, frame: Frame) -> Floats:
+    """The shifted model matrix. Single values in `frame` hold for every row."""
+    n = max((np.size(values) for values in frame.values()), default=1)
+    return fit.solution.centre(fit.design.matrix(frame, n, response=False))
+
+
+def typical(fit: Fit) -> dict[str, Floats]:
+    """Where predictors are held: numbers at their mean, categories at their commonest level."""
+    held = {}
+    for name in fit.formula.predictors:
+        if name in fit.design.levels:
+            value = float(fit.design.levels[name].index(fit.survey.counts[name].most_common(1)[0][0]))
+        else:
+            value = float(fit.sample.column(name).mean())
+        held[name] = np.array([value])
+    return held
+
+
+def mean_weight(fit: Fit) -> float:
+    return float(fit.factor.r[0, 0] ** 2 / fit.n)
+
+
+def along(fit: Fit, varied: Frame) -> Estimate:
+    """The curve over the `varied` columns, with the others held at typical values, for a row of average weight."""
+    with np.errstate(all="ignore"):
+        return estimate(fit, model_rows(fit, {**typical(fit), **varied}), mean_weight(fit))
+
+
+def partial_response(fit: Fit, varied: list[str], residuals: Floats) -> Floats:
+    """Each row's response as it would be with the other predictors held: its residual added to the curve."""
+    held, sample = typical(fit), fit.sample
+
+    def moved(part: slice) -> Floats:
+        frame = {**held, **{name: sample.column(name, part) for name in varied}}
+        return fit.solution.fitted(model_rows(fit, frame)) + residuals[part]
+
+    return own_units(fit, np.concatenate(map_blocks(moved, fit.n, len(fit.design.columns))))

@@ -1,0 +1,59 @@
+"""The model that a new table opens on."""
+
+import numpy as np
+
+from regression_pca.errors import InputError
+from regression_pca.models.regression.formula import Formula
+from regression_pca.tables.table import Column, Table
+from regression_pca.wording import listing
+
+JUDGED_CELLS = 4_000_000  # above this, correlations on evenly spaced rows pick the few that are judged on all
+
+
+def default_formula(table: Table) -> Formula:
+    """The last number column that varies, on the column most correlated with it."""
+    if len(table) < 3:
+        rows = "one row" if len(table) == 1 else "two rows"
+        raise InputError(f"{table.name} has only {rows} of data.", "Fitting a line takes at least three.")
+    numbers = table.measurements
+    if not numbers:
+        raise InputError(f"{table.name} has no column of numbers.", "Regression and PCA need numbers.", "separator")
+    response = next((column for column in reversed(numbers) if column.varies), None)
+    return Formula((response or numbers[-1]).name, ((best_predictor(table, response or numbers[-1]),),))
+
+
+def best_predictor(table: Table, response: Column) -> str:
+    for kinds in (("number",), ("date",)):
+        candidates = [column for column in table.of_kind(*kinds) if column is not response]
+        step = max(len(table) * len(candidates) // JUDGED_CELLS, 1)
+        if candidates and step > 1:
+            order = np.argsort(-_strengths(candidates, response, step), kind="stable")
+            candidates = [candidates[at] for at in order[:3]]
+        if candidates and (strengths := _strengths(candidates, response, 1)).max() >= 0:
+            return candidates[int(strengths.argmax())].name
+    others = (c for c in [*table.of_kind("category"), *table.of_kind("label")] if c.kind == "category" or c.numeric)
+    if response.varies and (other := next((column for column in others if column.varies), None)):
+        return other.name
+    constant = [column.name for column in table.of_kind("number") if not column.varies]
+    problem = f"Nothing in {table.name} varies with {response.name}."
+    if constant:
+        problem = f"{listing(constant)} {'is' if len(constant) == 1 else 'are'} constant, so there is nothing to fit."
+    raise InputError(problem, "Regression needs a number column and one more column, both of which vary.")
+
+
+def _strengths(columns: list[Column], response: Column, step: int) -> np.ndarray:
+    """|r| over the rows that each column shares with the response; −1 where it is undefined or rests on too few."""
+    x = np.stack([column.values[::step] for column in columns])
+    y = response.values[::step]
+    both = ~np.isnan(x) & ~np.isnan(y)
+    n = both.sum(axis=1)
+    with np.errstate(all="ignore"):
+        centred = []
+        for values in (x, np.broadcast_to(y, x.shape)):
+            values = np.where(both, values - np.take_along_axis(values, both.argmax(axis=1)[:, None], 1), 0)
+            values /= np.abs(values).max(axis=1, keepdims=True)
+            values -= both * (values.sum(axis=1) / n)[:, None]
+            centred.append(values)
+        dx, dy = centred
+        r = np.einsum("ij,ij->i", dx, dy) / np.sqrt(np.einsum("ij,ij->i", dx, dx) * np.einsum("ij,ij->i", dy, dy))
+    return np.where(np.isfinite(r) & (n >= max(3, n.max() / 4)), np.abs(r), -1)
