@@ -1,0 +1,1 @@
+"""Panels become HTML or text; results become tables, scripts and saved files."""

@@ -1,0 +1,167 @@
+"""Scripts for pandas, statsmodels and scikit-learn."""
+
+import json
+import keyword
+from collections.abc import Iterable
+
+from regression_pca.export.scripts import facts
+from regression_pca.export.scripts.source import Source
+from regression_pca.models.pca.components import Components
+from regression_pca.models.regression.expressions import ADJUST, FUNCTIONS, Expression, write
+from regression_pca.models.regression.fit import Fit
+from regression_pca.tables.filters import OneOf
+
+WORDS = {name: f"np.{name}" for name in FUNCTIONS if name != "I"} | {"^": "**"}
+TAKEN = {"C", "I", "Q", "np", "data", "Intercept", ADJUST}  # a column with such a name would hide it in a formula
+
+
+def _string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _list(items: Iterable[object]) -> str:
+    return f"[{', '.join(map(str, items))}]"
+
+
+def _reading(source: Source, imports: list[str]) -> list[str]:
+    def column(name: str) -> str:
+        return f"data[{_string(source.spell(name))}]"
+
+    path = f"Path(__file__).with_name({_string(source.path.name)})" if source.cleaned else _string(str(source.path))
+    texts = ", ".join(f"{_string(source.spell(c.name))}: str" for c in source.columns if not c.numeric)
+    arguments = [
+        path,
+        "keep_default_na=False",
+        f"na_values={_list(map(_string, source.missing))}",
+        'float_precision="round_trip"',
+    ]
+    arguments += [f"dtype={{{texts}}}"] * bool(texts)
+    lines = ["from pathlib import Path", ""] * source.cleaned + [
+        "import numpy as np",
+        "import pandas as pd",
+        *imports,
+        "",
+    ]
+    lines += ["data = pd.read_csv(", *(f"    {argument}," for argument in arguments), ")"]
+    for date in (c.name for c in source.columns if c.kind == "date"):
+        lines.append(f"{column(date)} = (pd.to_datetime({column(date)}) - pd.Timestamp(0)) / pd.Timedelta(days=1)")
+    if source.excluded:
+        lines.append(
+            f"data = data.drop(index={_list(row - 1 for row in source.excluded)})  # pandas counts rows from 0"
+        )
+    for rule in source.filters:
+        own = source.column(rule.column)
+        if isinstance(rule, OneOf):
+            values = rule.numbers(own) if own.numeric else [_string(source.spell(level)) for level in rule.levels]
+            test = f"{column(rule.column)}.isin({_list(values)})"
+        else:
+            test = " & ".join(f"({column(rule.column)} {sign} {bound!r})" for sign, bound in rule.bounds(own))
+        lines.append(f"data = data[{test}]")
+    return lines
+
+
+def regression(fit: Fit, source: Source) -> list[str]:
+    def column(name: str) -> str:
+        return f"data[{_string(source.spell(name))}]"
+
+    weights, by_formula = fit.spec.weights, _formula_serves(fit)
+    imports = ["import statsmodels.api as sm"] * (not by_formula or bool(fit.design.adjustments))
+    lines = _reading(source, imports + ["import statsmodels.formula.api as smf"] * by_formula)
+    lines.append(f"data = data[{_list(_string(source.spell(name)) for name in fit.spec.columns)}].dropna()")
+    if numbers := [name for name in fit.spec.columns if source.column(name).numeric and "^" in str(fit.formula)]:
+        lines.append(
+            f"data = data.astype(dict.fromkeys({_list(_string(source.spell(n)) for n in numbers)}, float))  # powers overflow integers"
+        )
+    if fit.survey.tally.weightless and weights:
+        lines.append(f"data = data[{column(weights)} > 0]")
+    for category, levels in fit.design.levels.items():
+        own = source.column(category)
+        values = own.levels_as_numbers(levels) if own.numeric else [_string(source.spell(level)) for level in levels]
+        lines.append(f"{column(category)} = pd.Categorical({column(category)}, {_list(values)})")
+    weighting = f", weights={column(weights)}" if weights else ""
+    if fit.design.adjustments:
+        design = "sm.add_constant(np.column_stack(others))"
+        lines += ["", "", f"def {ADJUST}(x, *others):", f"    return sm.WLS(x, {design}{weighting}).fit().resid", ""]
+    if by_formula:
+        lines += ["", f"model = smf.{'wls' if weights else 'ols'}({_string(_formula(fit, source))}, data{weighting})"]
+    else:
+        lines += ["", "x = pd.DataFrame(index=data.index)"]
+        for model_column in fit.columns:
+            parts = [
+                f"({column(name)}.cat.codes == {level})"
+                if (name := fit.design.category(factor))
+                else write(factor, column, WORDS | {"I": ""})
+                for factor, level in model_column.parts
+            ]
+            lines.append(f"x[{_string(model_column.name)}] = {' * '.join(['1.0', *parts])}")
+        lines.append(
+            f"model = sm.{'WLS' if weights else 'OLS'}({write(fit.formula.response, column, WORDS | {'I': ''})}, x{weighting})"
+        )
+    options = ['method="qr"'] + ['cov_type="HC3", use_t=True'] * (fit.spec.se == "hc3")
+    return [
+        *lines,
+        f"fit = model.fit({', '.join(options)})",
+        'print(fit.summary2().tables[1].to_string(float_format="{:.7g}".format))',
+        'print(f"n {fit.nobs:.0f}  residual SE {fit.scale**0.5:.7g}  R2 {fit.rsquared:.7g}  adjusted {fit.rsquared_adj:.7g}")',
+        "# The dashboard and R count the error's variance as a parameter, and statsmodels does not",
+        'print(f"F {fit.fvalue:.7g}  AIC {fit.aic + 2:.7g}  BIC {fit.bic + np.log(fit.nobs):.7g}")',
+    ]
+
+
+def _formula_serves(fit: Fit) -> bool:
+    """Otherwise statsmodels would code the categories differently from R, or share a coefficient among aliases."""
+    terms = {frozenset(term) for term in fit.formula.terms}
+    nested = all(term - {factor} in terms for term in terms if len(term) > 1 for factor in term)
+    coded_alike = not fit.design.levels or (
+        nested and fit.formula.intercept and all(len(v) > 1 for v in fit.design.levels.values())
+    )
+    full_rank = fit.rank == len(fit.design.columns) - (not fit.formula.intercept)
+    return coded_alike and full_rank and not TAKEN & set(fit.spec.columns)
+
+
+def _formula(fit: Fit, source: Source) -> str:
+    def name(text: str) -> str:
+        text = source.spell(text)
+        return text if text.isidentifier() and text.isascii() and not keyword.iskeyword(text) else f"Q({text!r})"
+
+    def factor(expression: Expression) -> str:
+        return write(fit.design.category(expression) or expression, name, WORDS)
+
+    response = factor(fit.formula.response)
+    terms = " + ".join(":".join(map(factor, term)) for term in fit.formula.terms) or "1"
+    arithmetic = getattr(fit.formula.response, "function", "I") not in (*FUNCTIONS, ADJUST)
+    return f"{f'I({response})' if arithmetic else response} ~ {terms}{'' if fit.formula.intercept else ' - 1'}"
+
+
+def pca(result: Components, source: Source) -> list[str]:
+    steps, k = result.spec.preparation, result.components
+    names, included = facts.variable_list(result, source)
+    listed = _list(_string(source.spell(name)) for name in names)
+    lines = _reading(source, ["from sklearn.decomposition import PCA"])
+    lines.append(
+        f"x = {f'data[{listed}]' if included else f'data.drop(columns={listed})' if names else 'data'}.dropna().astype(float)"
+    )
+    if source.prepared:
+        lines.append("# The table has been through the steps before PCA, and its missing values are imputed.")
+    else:
+        lines += ["x = x.div(x.sum(axis=1), axis=0) * 1e6"] * steps.equal_totals
+        lines += [f"x = {'np.log(x)' if steps.log == 'log' else 'np.log2(1 + x)'}"] * bool(steps.log)
+    if len(result.variables) < len(result.prepared.chosen):
+        lines.append(
+            f'x = x.loc[:, x.var().rank(ascending=False, method="first") <= {len(result.variables)}]  # the most variable'
+        )
+    places, signs = facts.sign_anchors(result)
+    shown = "weights" if len(result.variables) <= 100 else "weights.loc[(weights**2).sum(axis=1).nlargest(100).index]"
+    return [
+        *lines,
+        *["x = (x - x.mean()) / x.std()"] * result.spec.standardise,
+        "",
+        'pca = PCA(svd_solver="full").fit(x)  # the default solver loses digits on values far from zero',
+        'table = pd.DataFrame({"variance": pca.explained_variance_, "share": pca.explained_variance_ratio_})',
+        f'print(table.assign(cumulative=table["share"].cumsum()).head({min(len(result.variance), 100)}).to_string(float_format="{{:.7g}}".format))',
+        "",
+        "# A component's sign is arbitrary: these are the dashboard's",
+        f"signs = np.sign(pca.components_[range({k}), {places}]) * {signs}",
+        f'weights = pd.DataFrame(pca.components_[:{k}].T * signs, x.columns, [f"PC{{j + 1}}" for j in range({k})])',
+        f'print({shown}.to_string(float_format="{{:.7g}}".format))',
+    ]

@@ -1,0 +1,190 @@
+"""Rows as a scatter plot. Past a few thousand it is a density of all rows, under a sample and the loneliest points."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from regression_pca.linalg import Floats
+from regression_pca.linalg.blocks import map_blocks
+from regression_pca.panels.content import Chart, Trace
+from regression_pca.panels.figures import DATA, MUTED, PALETTE, faded, plain
+from regression_pca.tables.rows import Rows
+from regression_pca.tables.table import Column, Positions, Table
+from regression_pca.wording import count
+
+ALL_POINTS = 2_500
+SAMPLED = 400
+LONELY = 150
+ACROSS, UP, COARSE = 200, 140, 10  # cells of the density, and how many make one side of a coarse cell
+SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down"]
+
+
+def sample_of(n: int, size: int) -> Positions:
+    return np.arange(n) if n <= size else np.sort(np.random.default_rng(0).choice(n, size, replace=False))
+
+
+@dataclass(frozen=True)
+class Groups:
+    """A category on the rows in use, cut down to as many levels as there are colours."""
+
+    names: Sequence[str]
+    colours: Sequence[str]
+    of_row: np.ndarray
+
+    @classmethod
+    def of(cls, column: Column, rows: Rows) -> "Groups":
+        assert column.words is not None
+        missing = len(column.words)
+        codes = np.fmin(rows.take(column.values), missing).astype(np.intp)
+        counts = np.bincount(codes, minlength=missing + 1)
+        common = np.sort(np.argsort(-counts[:-1], kind="stable")[: min(len(PALETTE), np.count_nonzero(counts[:-1]))])
+        places = np.full(missing + 1, len(common), np.uint8)
+        places[common] = np.arange(len(common))
+        names, colours = column.words.take(common).to_pylist(), PALETTE[: len(common)]
+        if rest := counts.sum() - counts[common].sum():
+            names, colours = [*names, "missing" if rest == counts[-1] else "other"], [*colours, MUTED]
+        return cls(names, colours, places[codes])
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    x: Floats
+    y: Floats
+    table: Table
+    rows: Rows
+
+    @property
+    def dense(self) -> bool:
+        return len(self.x) > ALL_POINTS
+
+    @property
+    def caption(self) -> str:
+        said = f" Shading counts all {count(len(self.x), 'row')}; dots are a sample and the outlying ones."
+        return said if self.dense else ""
+
+    @cached_property
+    def bounds(self) -> tuple[float, float, float, float]:
+        return (*_finite_range(self.x), *_finite_range(self.y))
+
+    @cached_property
+    def _density(self) -> tuple[np.ndarray, Positions]:
+        left, right, bottom, top = self.bounds
+        cells = np.empty(len(self.x), np.uint16)
+
+        def tally(part: slice) -> tuple[np.ndarray, list[int]]:
+            x, y = self.x[part], self.y[part]
+            with np.errstate(invalid="ignore"):
+                across = ((x - left) * (ACROSS / ((right - left) or 1))).astype(np.int32).clip(0, ACROSS - 1)
+                up = ((y - bottom) * (UP / ((top - bottom) or 1))).astype(np.int32).clip(0, UP - 1)
+                cell = np.where(np.isfinite(x + y), up * ACROSS + across, UP * ACROSS)
+            cells[part] = cell
+            ends = np.flatnonzero((x == left) | (x == right))[:1], np.flatnonzero((y == bottom) | (y == top))[:2]
+            return np.bincount(cell, minlength=UP * ACROSS + 1).astype(np.int32), list(np.r_[ends] + part.start)
+
+        parts = map_blocks(tally, len(self.x), 2)
+        counts = np.sum([part[0] for part in parts], axis=0)[:-1].reshape(UP, ACROSS)
+        coarse = counts.reshape(UP // COARSE, COARSE, -1, COARSE).sum(axis=(1, 3))
+        order = np.argsort(coarse, axis=None, kind="stable")
+        lonely = np.zeros(coarse.size, bool)
+        lonely[order[np.cumsum(coarse.ravel()[order]) <= LONELY]] = True
+        lookup = np.append(np.kron(lonely.reshape(coarse.shape), np.ones((COARSE, COARSE), bool)), False)
+        ends = np.array([row for part in parts for row in part[1]][:40], np.intp)
+        return counts, np.union1d(np.flatnonzero(lookup[cells]), ends)
+
+    @cached_property
+    def shown(self) -> Positions:
+        """The rows drawn as dots."""
+        return np.union1d(sample_of(len(self.x), SAMPLED), self._density[1]) if self.dense else np.arange(len(self.x))
+
+    def traces(
+        self, groups: Groups | None = None, shapes: Groups | None = None, shade: Column | None = None
+    ) -> list[Trace]:
+        traces = [self._heatmap(MUTED if groups or shade else DATA)] if self.dense else []
+        size = 4 if len(self.x) > 1_000 else 6 if len(self.x) > 200 else 7.5
+        for at, (name, colour) in enumerate(zip(groups.names, groups.colours, strict=True) if groups else [("", DATA)]):
+            part = self.shown[groups.of_row[self.shown] == at] if groups else self.shown
+            marker: dict[str, Any] = {"size": size, "color": faded(colour, 0.72)}
+            if shade:
+                bar = {"title": {"text": plain(shade.name, 24), "side": "right"}, "thickness": 10, "outlinewidth": 0}
+                marker |= {"color": self.rows.take(shade.values, part), "colorscale": "Viridis", "colorbar": bar}
+            if shapes:
+                marker["symbol"] = [[*SYMBOLS, "circle-open"][place] for place in shapes.of_row[part]]
+            traces.append(self.dots(part, marker) | {"name": plain(name, 24), "showlegend": bool(groups)})
+        for name, symbol in zip(shapes.names if shapes else [], [*SYMBOLS, "circle-open"], strict=False):
+            key = {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": plain(name, 24)}
+            traces.append(key | {"marker": {"symbol": symbol, "color": MUTED}})
+        return traces
+
+    def dots(self, part: Positions, marker: dict[str, Any]) -> Trace:
+        return dots(self.x[part], self.y[part], self.table, self.rows.positions(part), marker)
+
+    def _heatmap(self, colour: str) -> Trace:
+        left, right, bottom, top = self.bounds
+        dx, dy = ((right - left) or 1) / ACROSS, ((top - bottom) or 1) / UP
+        shade = np.log1p(self._density[0])
+        return {
+            "type": "heatmap",
+            "z": np.ceil(shade * (255 / (shade.max() or 1))).astype(np.uint8),
+            "x0": left + dx / 2,
+            "dx": dx,
+            "y0": bottom + dy / 2,
+            "dy": dy,
+            "zmin": 0,
+            "zmax": 255,
+            "colorscale": [[0, faded(colour, 0)], [0.003, faded(colour, 0.1)], [1, faded(colour, 0.85)]],
+            "zsmooth": "fast",
+            "showscale": False,
+            "hoverinfo": "skip",
+        }
+
+    def chart(
+        self,
+        id: str,
+        description: str,
+        traces: Sequence[Trace],
+        layout: dict[str, Any],
+        selection: Sequence[int],
+        height: int = 320,
+    ) -> Chart:
+        """With rings on the selected rows, and open to selection by lasso."""
+        selected = self.rows.find(selection)[:ALL_POINTS]
+        rings = [self.dots(selected, RING)] if len(selected) else []
+        return Chart(id, description, [*traces, *rings], layout, height, (self.x, self.y, self.rows.positions))
+
+
+RING = {"size": 11, "symbol": "circle-open", "color": "#e0218a", "line": {"width": 2}}
+
+
+def dots(x: Floats, y: Floats, table: Table, positions: Positions, marker: dict[str, Any]) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "marker": marker,
+        "customdata": (positions + 1).tolist(),
+        "hovertext": [plain(name, 60) for name in table.row_names(positions)],
+        "hovertemplate": "<b>%{hovertext}</b><br>%{x}, %{y}<extra></extra>",
+        "showlegend": False,
+    }
+
+
+def _finite_range(values: Floats) -> tuple[float, float]:
+    low, high = values.min(), values.max()
+    if not np.isfinite(low + high):
+        finite = values[np.isfinite(values)]
+        low, high = (finite.min(), finite.max()) if len(finite) else (0, 1)
+    return float(low), float(high)
+
+
+def inside(x: Floats, y: Floats, corners_x: Sequence[float], corners_y: Sequence[float]) -> Positions:
+    """The points within a polygon, by the even–odd rule."""
+    near = np.flatnonzero((x >= min(corners_x)) & (x <= max(corners_x)) & (y >= min(corners_y)) & (y <= max(corners_y)))
+    x, y, within = x[near], y[near], np.zeros(len(near), bool)
+    for x0, y0, x1, y1 in zip(corners_x, corners_y, np.roll(corners_x, 1), np.roll(corners_y, 1), strict=True):
+        crossing = np.flatnonzero((y0 > y) != (y1 > y))
+        within[crossing] ^= x[crossing] < x0 + (y[crossing] - y0) * (x1 - x0) / ((y1 - y0) or 1)
+    return near[within]

@@ -1,0 +1,60 @@
+import numpy as np
+
+from regression_pca.models.pca.components import Components
+from regression_pca.panels.choices import SELECTION, Choices
+from regression_pca.panels.cloud import ALL_POINTS, RING, dots, sample_of
+from regression_pca.panels.content import Chart, Item, Text, Trace
+from regression_pca.panels.figures import DATA, MUTED, faded, plain
+from regression_pca.panels.panel import Panel
+from regression_pca.panels.pca.arrows import INK
+from regression_pca.panels.pca.axes import colour_choice, colouring, strongest, title
+from regression_pca.tables.table import Positions
+from regression_pca.wording import percent
+
+HOW = "The rows' scores on the first three components, on equal scales, with the heaviest variables' weights."
+
+
+def build(result: Components, choices: Choices) -> list[Item]:
+    if len(result.variance) < 3:
+        return [Text("A view in 3D takes three components, and this data has two.")]
+    weights = result.vectors[:, :3]
+
+    def markers(part: Positions, marker: dict[str, object]) -> Trace:
+        x, y, z = (result.points(part) @ weights).T
+        flat = dots(x, y, result.table, result.rows.positions(part), marker)
+        return flat | {"type": "scatter3d", "z": z, "hovertemplate": "%{hovertext}<extra></extra>"}
+
+    part = sample_of(result.n, ALL_POINTS)
+    groups, shade = colouring(result, colour_choice(result, choices).value)
+    size = 2.5 if result.n > 500 else 4.5
+    if groups:
+        traces = [
+            markers(part[groups.of_row[part] == at], {"size": size, "color": colour})
+            | {"name": plain(name, 24), "showlegend": True}
+            for at, (name, colour) in enumerate(zip(groups.names, groups.colours, strict=True))
+        ]
+    else:
+        colour = result.rows.take(shade.values, part) if shade else DATA
+        traces = [markers(part, {"size": size, "color": colour, "colorscale": "Viridis"})]
+    if len(selected := result.rows.find(choices.selection)[:ALL_POINTS]):
+        traces.append(markers(selected, RING | {"size": 7}))
+    heavy = strongest(weights, 6)
+    tips = weights[heavy] * 2.5 * np.sqrt(result.variance[0]) / np.linalg.norm(weights[heavy[0]])
+    x, y, z = np.hstack([np.zeros_like(tips), tips]).reshape(-1, 3).T
+    traces.append(
+        {"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, "line": {"color": INK, "width": 3}}
+        | {"showlegend": False, "hoverinfo": "skip"}
+    )
+    labels = [
+        dict(zip("xyz", tip.tolist(), strict=True)) | {"text": plain(result.variables[at], 20), "showarrow": False}
+        for at, tip in zip(heavy, tips, strict=True)
+    ]
+    look = {"color": MUTED, "gridcolor": faded(MUTED, 0.3), "showbackground": False, "showspikes": False, "nticks": 5}
+    scene = {f"{axis}axis": look | {"title": {"text": title(result, at)}} for at, axis in enumerate("xyz")}
+    layout = {"scene": scene | {"aspectmode": "data", "annotations": labels}, "margin": {"l": 0, "r": 0, "b": 0}}
+    said = f"Three components hold {percent(result.cumulative[2])} of the variance. Drag to turn them."
+    said += f" {len(part):,} of the rows are drawn." if len(part) < result.n else ""
+    return [Text(said), Chart("space-plot", "Scores on the first three components", traces, layout, 520)]
+
+
+PANEL = Panel("space", "Biplot in 3D", build, HOW, wide=True, uses=(SELECTION, "scores.colour"))

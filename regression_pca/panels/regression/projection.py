@@ -1,0 +1,122 @@
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from regression_pca.linalg import Floats
+from regression_pca.models.regression.fit import Fit
+from regression_pca.models.regression.geometry import Projection, project
+from regression_pca.panels.choices import Choices
+from regression_pca.panels.content import Beside, Chart, Grid, Item, Text, Trace
+from regression_pca.panels.figures import DATA, MODEL, MUTED, PALETTE, THIRD, plain
+from regression_pca.panels.panel import Panel
+from regression_pca.wording import brief, number
+
+HOW = r"""
+Think of $y$ as one arrow in a space with an axis for every row. All the fits that the model can make form a flat, the
+*column space* of $X$. The nearest point to $y$ in it is its shadow, $\hat y = Hy$ with
+$H = X(X^\top X)^{-1}X^\top = QQ^\top$, where the columns of $Q$ are an orthonormal basis.
+
+The residual is perpendicular to the flat, so $\hat y^\top (y - \hat y) = 0$, and Pythagoras splits the sum of squares.
+Once every column is centred, $\cos^2\theta = \lVert \hat y \rVert^2 / \lVert y \rVert^2 = R^2$.
+
+Three dimensions hold $y$, $\hat y$ and one more direction of the flat exactly, so lengths and angles here are true.
+The grey lines give the directions of the model's columns, not their lengths.
+"""
+
+
+def build(fit: Fit, choices: Choices) -> list[Item]:
+    centre = choices.switch("projection.centred", "Centred", True)
+    basis = choices.switch("projection.basis", "Orthonormal basis")
+    picture = project(fit, centre.value)
+    model, error = float(picture.fitted @ picture.fitted), fit.ss_residual
+    space = "a line, drawn within a plane" if picture.dimensions == 1 else "the plane"
+    space = f"{picture.dimensions}-dimensional, and the plane is a slice of it" if picture.dimensions > 2 else space
+    said = f"y stands {brief(picture.angle)}° from its shadow ŷ. The {'centred ' * picture.centred}column space is {space}."
+    is_r_squared = picture.centred or not fit.formula.intercept
+    figures = {
+        "‖ŷ‖², the model's sum of squares": model,
+        "+ ‖y − ŷ‖², the residual's": error,
+        "= ‖y‖², the total": model + error,
+        "ŷᵀ(y − ŷ), zero but for rounding": picture.inner_product,
+        "Angle θ, in degrees": picture.angle,
+        "cos²θ = R²" if is_r_squared else "cos²θ, which is R² once centred": np.cos(np.radians(picture.angle)) ** 2,
+    }
+    frame = pd.DataFrame({"Pythagoras": list(figures), "Value": list(figures.values())})
+    controls: list[Item] = [centre, basis] if fit.formula.intercept and fit.rank > 1 else [basis]
+    grid = Grid("projection", frame, {"Value": lambda value: number(value, 4)})
+    return [Text(said), Beside([[_chart(picture, basis.value, said)], [*controls, grid]])]
+
+
+def _chart(picture: Projection, basis: bool, description: str) -> Chart:
+    length = np.linalg.norm(picture.observed)
+    y, fitted, origin, up = picture.observed / length, picture.fitted / length, np.zeros(3), np.array([0, 0, 1.0])
+    reach = np.linalg.norm(fitted)
+    along = fitted / reach if reach > 1e-9 else np.array([1.0, 0, 0])
+    across = np.cross(up, along)
+    traces = [_path([origin, y], DATA, 7), _path([origin, fitted], MODEL, 7), _path([fitted, y], THIRD, 6, "dash")]
+    traces += [_tip(y, DATA), _tip(fitted, MODEL)]
+    labels = [(y, "y", 0, 14), (fitted, "ŷ = Hy", 0, -16), ((y + fitted) / 2, "y − ŷ", 26, 0)]
+    side = min(0.07, y[2] / 2, max(reach / 2, 0.03))
+    traces.append(_path([fitted - side * along, fitted - side * along + side * up, fitted + side * up], THIRD, 3))
+    sweep = np.linspace(0, np.radians(picture.angle), 24)[:, None]
+    traces.append(_path(list(0.26 * (np.cos(sweep) * along + np.sin(sweep) * up)), MUTED, 3))
+    labels.append((0.33 * (np.cos(sweep[12]) * along + np.sin(sweep[12]) * up), "θ", 0, 0))
+    ends = [origin, fitted, 0.4 * across, -0.4 * across]
+    for name, vector in picture.spanning.items():
+        end = vector / np.linalg.norm(vector)
+        end = end * (1.25 * reach + 0.1 if abs(end @ along) > 0.99 and end @ along > 0 else 0.55)
+        traces.append(_path([origin, end], MUTED, 3))
+        ends.append(end)
+        labels.append((end, plain(name, 20), 0, 12 if end @ along > 0 and len(ends) % 2 else -12))
+    for at in range(min(picture.dimensions, 2) if basis else 0):
+        end = 0.3 * np.eye(3)[at]
+        traces += [_path([origin, end], PALETTE[6], 9), _tip(end, PALETTE[6])]
+        labels.append((end, f"q{'₁₂'[at]}", 0, -14))
+    first, second = np.array(ends) @ along, np.array(ends) @ across
+    corners = [
+        a * along + b * across
+        for a in (first.min() - 0.14, first.max() + 0.14)
+        for b in (second.min() - 0.1, second.max() + 0.1)
+    ]
+    plane = _xyz(corners) | {"type": "mesh3d", "i": [0, 1], "j": [1, 2], "k": [2, 3], "color": MUTED, "opacity": 0.2}
+    eye = 0.55 * along - 1.45 * across + 0.55 * up
+    scene = _scene([*corners, y], eye) | {"annotations": [_label(*label) for label in labels]}
+    layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "showlegend": False, "hovermode": False}
+    return Chart("projection-plot", description, [plane | {"hoverinfo": "skip"}, *traces], layout, 340)
+
+
+def _xyz(points: list[Floats]) -> dict[str, Any]:
+    return dict(zip("xyz", np.array(points).T.tolist(), strict=True))
+
+
+def _path(points: list[Floats], colour: str, width: int, dash: str = "solid") -> Trace:
+    return _xyz(points) | {
+        "type": "scatter3d",
+        "mode": "lines",
+        "line": {"color": colour, "width": width, "dash": dash},
+    }
+
+
+def _tip(point: Floats, colour: str) -> Trace:
+    return _xyz([point]) | {"type": "scatter3d", "mode": "markers", "marker": {"color": colour, "size": 4}}
+
+
+def _label(point: Floats, text: str, right: int, up: int) -> dict[str, Any]:
+    place = dict(zip("xyz", point.tolist(), strict=True))
+    return place | {"text": text, "showarrow": False, "xshift": right, "yshift": up, "font": {"size": 14}}
+
+
+def _scene(points: list[Floats], eye: Floats) -> dict[str, Any]:
+    """Equal scales on all three axes, and no perspective, so that the right angle is one."""
+    low, high = np.min(points, axis=0) - 0.05, np.max(points, axis=0) + 0.05
+    size = 1.75 * (high - low) / max(1.0, 1.3 * (high - low)[2])
+    return {
+        **{f"{axis}axis": {"visible": False, "range": [low[at], high[at]]} for at, axis in enumerate("xyz")},
+        "aspectmode": "manual",
+        "aspectratio": dict(zip("xyz", size.tolist(), strict=True)),
+        "camera": {"eye": dict(zip("xyz", eye.tolist(), strict=True)), "projection": {"type": "orthographic"}},
+    }
+
+
+PANEL = Panel("projection", "The fit as a projection", build, HOW, wide=True)
