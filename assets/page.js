@@ -1,0 +1,205 @@
+// Glue between the page and the server. The browser holds the user's choices, as one flat object. When they change,
+// the open sections are asked to redraw: the first at once, the others after it, one at a time.
+const page = (() => {
+  const SAVED = "regression-pca";
+  const VIEW_ONLY = /^(tab$|open\.)/;
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const byId = (id) => document.getElementById(id);
+  const setData = (id, data) => dash_clientside.set_props(id, { data });
+
+  let choices, settings, timer;
+  let token = 0;
+  const history = [];
+  const sections = {}; // by id: what was last asked for, whether it is still awaited, and the answer
+
+  const substance = (of) => JSON.stringify(Object.entries(of).filter(([name]) => !VIEW_ONLY.test(name)).sort());
+  const narrow = () => innerWidth < 560;
+
+  function show(next) {
+    choices = Object.fromEntries(Object.entries(next).filter(([, value]) => value !== null && value !== undefined));
+    if (!byId(`tab-${choices.tab}`)) choices.tab = "regression";
+    sessionStorage.setItem(SAVED, JSON.stringify(choices));
+    setData("choices", choices);
+    byId("undo").disabled = !history.length;
+    for (const tab of all("[data-tab]")) {
+      const active = tab.dataset.tab === choices.tab;
+      tab.ariaSelected = active;
+      tab.tabIndex = active ? 0 : -1;
+      byId(`${tab.dataset.tab}-pane`).toggleAttribute("data-active", active);
+    }
+    for (const toggle of all("[data-open]")) toggle.ariaExpanded = Boolean(choices[`open.${toggle.dataset.open}`]);
+    redraw();
+  }
+
+  function change(patch, afresh = false) {
+    if (patch["page.undo"]) return undo();
+    if (patch["page.dismiss"]) return dismiss();
+    if (patch["page.retry"]) return retry();
+    const order = Object.keys(patch).find((name) => name.startsWith("do."));
+    if (order) return command(order, patch[order]);
+    const before = choices;
+    show({ ...(afresh ? {} : choices), ...patch });
+    if (substance(before) !== substance(choices)) history.push(before);
+    history.splice(0, history.length - 100);
+    byId("undo").disabled = !history.length;
+  }
+
+  function undo() {
+    if (!history.length) return;
+    const before = history.pop();
+    const view = Object.entries(choices).filter(([name]) => VIEW_ONLY.test(name));
+    dismiss();
+    show({ ...before, ...Object.fromEntries(view) });
+  }
+
+  function command(name, value) {
+    trouble("");
+    clearTimeout(sections.command?.lost);
+    sections.command = { token: ++token, awaited: true };
+    setData("command", { name, value, choices, token });
+    progress.watch();
+  }
+
+  function redraw(settled = false) {
+    const wanted = substance(choices) + narrow();
+    const pane = byId(`${choices.tab}-pane`);
+    const open = all("[data-section]", pane).filter((element) => !element.closest(".folded") || choices[`open.${element.dataset.section}`]);
+    const state = (element) => (sections[element.dataset.section] ??= {});
+    const ask = (element) => {
+      clearTimeout(state(element).lost);
+      Object.assign(state(element), { asked: wanted, token: ++token, awaited: true });
+      setData(`${element.dataset.section}-request`, { choices, narrow: narrow(), token });
+      if (element.dataset.lane !== "slow") progress.watch();
+    };
+    const stale = open.filter((element) => state(element).asked !== wanted || state(element).awaited);
+    const [first] = open;
+    const refused = !stale.includes(first) && !state(first).answer?.ok;
+    for (const element of open) element.toggleAttribute("data-stale", stale.includes(element) || refused);
+    pane.toggleAttribute("data-blank", Boolean(state(first).answer?.blank));
+    pane.ariaBusy = stale.length > 0 && !refused;
+    clearTimeout(timer);
+    if (stale.includes(first)) return state(first).awaited || ask(first);
+    if (refused || !stale.length) return;
+    // Let the first cards be painted before the heavier ones start.
+    if (!settled) return (timer = setTimeout(() => requestAnimationFrame(() => redraw(true)), 60));
+    const quick = stale.filter((element) => element.dataset.lane !== "slow");
+    const lane = quick.length ? quick : stale;
+    if (!lane.some((element) => state(element).awaited)) ask(lane.find((element) => element.closest(".folded")) ?? lane[0]);
+  }
+
+  function retry() {
+    dismiss();
+    for (const state of Object.values(sections)) state.asked = undefined;
+    redraw();
+  }
+
+  function dismiss() {
+    trouble("");
+    dash_clientside.set_props("notice", { children: [] });
+  }
+
+  function trouble(text, retriable = false) {
+    byId("trouble").replaceChildren();
+    if (!text) return;
+    const button = Object.assign(document.createElement("button"), { className: "action", type: "button" });
+    button.textContent = retriable ? "Try again" : "Dismiss";
+    button.dataset.change = JSON.stringify({ [retriable ? "page.retry" : "page.dismiss"]: true });
+    byId("trouble").append(Object.assign(document.createElement("p"), { textContent: text }), button);
+  }
+
+  function answered(id, answer) {
+    const state = sections[id];
+    if (state?.token !== answer.token) return false;
+    Object.assign(state, { awaited: false, answer });
+    return true;
+  }
+
+  const callbacks = {
+    start(given) {
+      settings = given;
+      const saved = JSON.parse(sessionStorage.getItem(SAVED));
+      const sameStart = sessionStorage.getItem(`${SAVED}-start`) === given.choices["data.key"];
+      sessionStorage.setItem(`${SAVED}-start`, given.choices["data.key"]);
+      const begin = () => (byId("undo") && byId("pca-pane") ? show((sameStart && saved) || given.choices) : setTimeout(begin, 5));
+      begin();
+    },
+    shown(answer) {
+      if (answered(answer.section, answer)) setTimeout(redraw);
+    },
+    reply(answer) {
+      if (answered("command", answer)) change(answer.change, answer.afresh);
+    },
+    // Dash reports the end of a request that failed, as when a worker is killed, only by resetting `running`.
+    running(active) {
+      const id = dash_clientside.callback_context.triggered_id.replace("-running", "");
+      const state = sections[id];
+      if (!state) return;
+      clearTimeout(state.lost);
+      if (active) return;
+      state.lost = setTimeout(() => {
+        if (!state.awaited) return;
+        answered(id, { ...state.answer, token: state.token, ok: false });
+        trouble("The server did not answer. Your choices are kept.", id !== "command");
+        redraw();
+      }, 1500);
+    },
+    control(value, id) {
+      if (id.kind === "switch") value = value.length > 0;
+      const stale = id.resets.split(" ").filter(Boolean).map((name) => [name, null]);
+      if (!id.control.startsWith("do.")) dismiss();
+      change({ ...Object.fromEntries(stale), [id.control]: value ?? "" });
+      return dash_clientside.no_update;
+    },
+    clicked(event) {
+      const row = event?.points?.[0]?.customdata;
+      const alone = String(choices.selection) === String(row);
+      if (row) change({ selection: alone ? null : [row] });
+      return dash_clientside.no_update;
+    },
+    lassoed(event, id) {
+      const box = event?.range;
+      const corners = event?.lassoPoints ?? (box && { x: [0, 1, 1, 0].map((at) => box.x[at]), y: [0, 0, 1, 1].map((at) => box.y[at]) });
+      const number = (value) => (typeof value === "string" ? Date.parse(`${value.replace(" ", "T")}${value.includes(" ") ? "Z" : ""}`) : value);
+      const rows = event?.points?.map((point) => point.customdata).filter(Boolean);
+      if (corners) command("do.lasso", { ...id, rows, x: corners.x.map(number), y: corners.y.map(number) });
+      return dash_clientside.no_update;
+    },
+  };
+  window.dash_clientside = Object.assign(window.dash_clientside ?? {}, { page: callbacks });
+
+  addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-change], [data-tab], [data-open], #undo");
+    if (!target.closest("#export > summary")) byId("export")?.removeAttribute("open");
+    if (!button) return;
+    const { change: patch, tab, open } = button.dataset;
+    if (patch) change(JSON.parse(patch));
+    else if (tab) change({ tab });
+    else if (open) change({ [`open.${open}`]: !choices[`open.${open}`] });
+    else undo();
+  });
+  addEventListener("change", ({ target }) => {
+    if (target.dataset.choice) change({ [target.dataset.choice]: target.value });
+  });
+  addEventListener("keydown", (event) => {
+    const typing = event.target.matches("input:not([type=checkbox], [type=range]), textarea");
+    if ((event.ctrlKey || event.metaKey) && event.key === "z" && !typing) undo();
+    if (event.key === "Escape") byId("export").removeAttribute("open");
+    const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
+    if (step && event.target.dataset.tab) {
+      const tabs = all("[data-tab]");
+      const next = tabs.at((tabs.indexOf(event.target) + step) % tabs.length);
+      next.click();
+      next.focus();
+    }
+  });
+  addEventListener("resize", () => choices && redraw());
+
+  return {
+    change,
+    command,
+    trouble,
+    get choices() { return choices; },
+    get settings() { return settings; },
+    get waiting() { return Object.entries(sections).some(([id, state]) => state.awaited && !document.querySelector(`[data-section="${id}"][data-lane="slow"]`)); },
+  };
+})();

@@ -1,0 +1,3 @@
+from regression_pca.cli import main
+
+main()

@@ -1,0 +1,55 @@
+"""The app factory."""
+
+import threading
+import time
+from pathlib import Path
+
+from dash import Dash
+
+from regression_pca.dashboard import commands, drawing, guard, layout, routes, rows
+from regression_pca.dashboard.examples import FIRST
+from regression_pca.dashboard.opening import open_at_start
+from regression_pca.dashboard.settings import Settings
+from regression_pca.dashboard.store import Store
+from regression_pca.dashboard.workspace import Workspace
+from regression_pca.shipped import SHIPPED
+
+INDEX = """<!DOCTYPE html>
+<html lang="en-GB">
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="assets/icon.svg">{%css%}</head>
+<body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
+</html>"""
+SWEEP_SECONDS = 600
+
+
+def create_app(settings: Settings | None = None, file: Path | None = None) -> Dash:
+    """`file` is a table or a saved analysis for every visitor to start with."""
+    settings = settings or Settings.from_environment()
+    app = Dash(
+        __name__,
+        title="Regression & PCA",
+        update_title=None,
+        index_string=INDEX,
+        assets_folder=str(SHIPPED / "assets"),
+        assets_ignore=r"^report\.",
+        url_base_pathname=settings.prefix,
+        health_endpoint="health",
+        suppress_callback_exceptions=True,
+        enable_mcp=False,
+        shared_storage=None,
+        add_log_handler=False,
+    )
+    workspace = Workspace(settings)
+    app.layout = layout.page(settings, open_at_start(workspace, file) if file else FIRST.choices)
+    for callbacks in (drawing, commands, rows):
+        callbacks.register(app, workspace)
+    routes.register(app.server, workspace)
+    guard.protect(app.server, settings, app.csp_hashes())
+    threading.Thread(target=_sweep, args=[workspace.store], daemon=True).start()
+    return app
+
+
+def _sweep(store: Store) -> None:
+    while True:
+        store.expire()
+        time.sleep(SWEEP_SECONDS)

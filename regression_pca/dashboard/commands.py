@@ -1,0 +1,192 @@
+"""Changes to the choices that take the server's knowledge: a typed formula, a lasso, a file to open."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, ctx, no_update
+
+from regression_pca.dashboard.examples import EXAMPLES, FIRST
+from regression_pca.dashboard.failures import explain
+from regression_pca.dashboard.opening import open_upload, ways_out
+from regression_pca.dashboard.tabs import PANELS
+from regression_pca.dashboard.widgets import components, dropdown_options
+from regression_pca.dashboard.workspace import Workspace
+from regression_pca.errors import InputError
+from regression_pca.export.saved import ATTACHED
+from regression_pca.models.regression import editing
+from regression_pca.models.regression.expressions import names, quoted
+from regression_pca.models.regression.formula import Formula, parse
+from regression_pca.panels.choices import MOST_OPTIONS, SELECTION, Choices
+from regression_pca.panels.cloud import inside
+from regression_pca.panels.content import Action, Chart, Item, Text, flatten
+from regression_pca.panels.data.source import KEY, PREFIX
+from regression_pca.panels.regression.spec import formula_choices, spec_from
+
+MOST_SELECTED = 10_000
+DISMISS = Action("Dismiss", {"page.dismiss": True})
+
+
+@dataclass(frozen=True)
+class Command:
+    workspace: Workspace
+    choices: Choices
+    subject: str  # what follows the command's name
+    value: Any
+    pending: dict[str, Any]  # the choices of a file that was refused
+
+    @property
+    def formula(self) -> Formula:
+        return spec_from(self.workspace.table(self.choices), self.choices).formula
+
+
+@dataclass(frozen=True)
+class Reply:
+    change: dict[str, Any] = field(default_factory=dict)
+    afresh: bool = False  # whether `change` replaces all the choices
+    notice: list[Item] = field(default_factory=list)
+    pending: dict[str, Any] = field(default_factory=dict)
+
+
+def _example(command: Command) -> Reply:
+    return Reply(EXAMPLES[command.value].choices, afresh=True) if command.value in EXAMPLES else Reply()
+
+
+def _open(command: Command) -> Reply:
+    wanted = (
+        {**command.pending, PREFIX + command.subject: command.value} if command.subject else {KEY: str(command.value)}
+    )
+    try:
+        choices, said = open_upload(command.workspace, command.choices, wanted)
+    except InputError as problem:
+        return Reply(notice=[Text(str(problem)), *ways_out(problem, wanted)], pending=wanted)
+    return Reply(choices, afresh=True, notice=[Text(said)] if said else [])
+
+
+def _remove(command: Command) -> Reply:
+    for name in (KEY, *ATTACHED):
+        command.workspace.remove(command.choices.get(name, "") or "none")
+    return Reply(FIRST.choices | {"tab": "data"}, afresh=True, notice=[Text("The file is deleted from the server.")])
+
+
+def _detach(command: Command) -> Reply:
+    command.workspace.remove(command.choices.get(str(command.value), "") or "none")
+    return Reply({str(command.value): None})
+
+
+def _formula(command: Command) -> Reply:
+    table = command.workspace.table(command.choices)
+    formula = parse(str(command.value), [column.name for column in table.columns if column.kind != "label"])
+    for name in names(formula.response, *formula.factors):
+        table[name]  # raises if there is no such column
+    return Reply(formula_choices(formula))
+
+
+def _form(command: Command) -> Reply:
+    formula, name = command.formula, command.subject
+    changed = editing.with_factors(formula, editing.factors_of(formula, name), editing.FORMS[command.value](name))
+    return Reply(formula_choices(changed))
+
+
+def _response_form(command: Command) -> Reply:
+    formula = command.formula
+    return Reply(
+        formula_choices(replace(formula, response=editing.FORMS[command.value](names(formula.response)[0])[0]))
+    )
+
+
+def _interaction(command: Command) -> Reply:
+    return Reply(formula_choices(editing.with_interaction(command.formula, *parse(f"y ~ {command.value}").predictors)))
+
+
+def _lasso(command: Command) -> Reply:
+    """Picks from every row, and not only from those drawn as dots."""
+    tab, panel = PANELS[command.value["panel"]]
+    with command.workspace.turn(command.choices):
+        items = panel.items(tab.result(command.workspace, command.choices), command.choices)
+    chart = next(item for item in flatten(items) if isinstance(item, Chart) and item.id == command.value["chart"])
+    rows = command.value["rows"]
+    if chart.points:
+        x, y, positions = chart.points
+        corners = np.array([command.value["x"], command.value["y"]], float)
+        rows = positions(inside(x, y, *corners[:, :: corners.shape[1] // 200 + 1])) + 1
+    if len(rows) > MOST_SELECTED:
+        raise InputError(f"That is {len(rows):,} rows; a selection holds {MOST_SELECTED:,}.", "Filter on the Data tab.")
+    return Reply({SELECTION: sorted(set(map(int, rows)))})
+
+
+COMMANDS: dict[str, Callable[[Command], Reply]] = {
+    "example": _example,
+    "open": _open,
+    "retry": _open,
+    "remove": _remove,
+    "detach": _detach,
+    "formula": _formula,
+    "form": _form,
+    "response_form": _response_form,
+    "interaction": _interaction,
+    "lasso": _lasso,
+}
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    @app.callback(
+        Output("reply", "data"),
+        Output("notice", "children"),
+        Output("pending", "data"),
+        Input("command", "data"),
+        State("pending", "data"),
+        running=[(Output("command-running", "data"), "command", False)],
+        prevent_initial_call=True,
+    )
+    def obey(request: dict[str, Any], pending: dict[str, Any] | None) -> tuple[Any, ...]:
+        try:
+            name, _, subject = request["name"].removeprefix("do.").partition(".")
+            reply = COMMANDS[name](
+                Command(workspace, workspace.choices(request["choices"]), subject, request["value"], pending or {})
+            )
+        except Exception as error:
+            reply = Reply(notice=[Text(str(explain(error)))])
+        answer = {"change": reply.change, "afresh": reply.afresh, "token": request.get("token")}
+        return answer, components([*reply.notice, DISMISS] if reply.notice else [], "notice"), reply.pending
+
+    for kinds in ("numbers", "terms", "all"):
+        menu = {"control": MATCH, "kind": f"search {kinds}", "resets": MATCH, "place": MATCH}
+        app.callback(
+            Output(menu, "options"),
+            Input(menu, "search_value"),
+            State(menu, "value"),
+            State("choices", "data"),
+            prevent_initial_call=True,
+        )(lambda *given: _search(workspace, *given))
+
+    control = {"control": MATCH, "kind": MATCH, "resets": MATCH, "place": MATCH}
+    chart = {"chart": MATCH, "panel": MATCH}
+    app.clientside_callback(ClientsideFunction("page", "start"), Input("start", "data"))
+    for function, inputs in (
+        ("control", [Output(control, "className"), Input(control, "value"), State(control, "id")]),
+        ("clicked", [Output(chart, "className"), Input(chart, "clickData")]),
+        (
+            "lassoed",
+            [Output(chart, "className", allow_duplicate=True), Input(chart, "selectedData"), State(chart, "id")],
+        ),
+        ("reply", [Input("reply", "data")]),
+        ("running", [Input("command-running", "data")]),
+    ):
+        app.clientside_callback(ClientsideFunction("page", function), *inputs, prevent_initial_call=True)
+
+
+def _search(workspace: Workspace, typed: str | None, value: Any, choices: Any) -> Any:
+    """The columns that match what is typed into a menu of very many."""
+    kinds = ctx.triggered_id["kind"].removeprefix("search ")
+    try:
+        columns = workspace.table(workspace.choices(choices)).columns
+    except InputError:
+        return no_update
+    wanted = str(typed or "").casefold()
+    found = [c.name for c in columns if wanted in c.name.casefold() and (c.numeric or kinds != "numbers")][
+        :MOST_OPTIONS
+    ]
+    chosen = {text: text for text in (value if isinstance(value, list) else [value]) if isinstance(text, str)}
+    return dropdown_options(chosen | {quoted(name) if kinds == "terms" else name: name for name in found})

@@ -1,0 +1,151 @@
+"""One callback for each section: the choices come in, and the cards that they change go out."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html, no_update
+
+from regression_pca.dashboard.examples import EXAMPLES
+from regression_pca.dashboard.failures import explain
+from regression_pca.dashboard.tabs import PANELS, TABS, Tab
+from regression_pca.dashboard.widgets import components
+from regression_pca.dashboard.workspace import BUSY, Workspace
+from regression_pca.errors import InputError
+from regression_pca.panels.choices import Choices
+from regression_pca.panels.content import Action, Item, Text
+from regression_pca.panels.controls import Select
+from regression_pca.panels.data.source import KEY, NAME, PREFIX, source_from
+from regression_pca.panels.panel import Panel, Section
+from regression_pca.tables.table import Table
+from regression_pca.wording import count
+
+Json = dict[str, Any]
+
+RETRY = Action("Try again", {"page.retry": True})
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    for tab in TABS:
+        for section in tab.sections:
+            outputs: Json = {
+                "cards": [Output(f"{panel.id}-body", "children") for panel in section.panels],
+                "shown": Output(f"{section.id}-shown", "data"),
+            }
+            if first := section is tab.sections[0]:
+                outputs |= {part: Output(f"{tab.id}-{part}", "children") for part in ("sidebar", "refusal", "lesson")}
+                outputs["file"] = Output("file", "children", allow_duplicate=True)
+            app.callback(
+                output=outputs,
+                inputs=[Input(f"{section.id}-request", "data"), State(f"{section.id}-shown", "data")],
+                running=[(Output(f"{section.id}-running", "data"), section.id, False)],
+                prevent_initial_call=True,
+            )(partial(_draw_first if first else _draw_later, workspace, tab, section))
+            for store in ("shown", "running"):
+                function = ClientsideFunction("page", store)
+                app.clientside_callback(function, Input(f"{section.id}-{store}", "data"), prevent_initial_call=True)
+
+    @app.callback(
+        Output({"explanation": MATCH}, "children"), Input({"how": MATCH}, "n_clicks"), prevent_initial_call=True
+    )
+    def explain_panel(_: int) -> Any:
+        """Only on demand, because typesetting loads 2 MB of script."""
+        return dcc.Markdown(PANELS[ctx.triggered_id["how"]][1].how, mathjax=True)
+
+
+def signature(choices: Choices, prefixes: Iterable[str]) -> str:
+    text = f"{choices.narrow}{choices.digest([PREFIX, *prefixes])}"
+    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()
+
+
+def _draw_first(workspace: Workspace, tab: Tab, section: Section, request: Json, shown: Json | None) -> Json:
+    """If the choices are refused, the cards of the same file stay as they are, under the message."""
+    choices, before = workspace.choices(request.get("choices"), request.get("narrow")), shown or {}
+    frame = signature(choices, [f"{tab.id}."])
+    try:
+        with workspace.turn(choices):
+            result = tab.result(workspace, choices)
+            answer = _cards(tab, section, result, choices, before)
+        state, refusal = {"ok": True, "drawn": choices.get(KEY, "")}, []
+    except Exception as error:
+        problem, stays = explain(error), before.get("drawn") == choices.get(KEY, "")
+        result, refusal = None, _refusal(problem, stays)
+        answer = {"cards": [no_update] * len(section.panels), "shown": {"cards": before.get("cards", {})}}
+        state = {"ok": False, "drawn": before.get("drawn"), "blank": not stays}
+    answer["shown"] |= state | {"frame": frame, "section": section.id, "token": request.get("token")}
+    answer["shown"] |= {"choices": choices.values} if tab.id == "data" else {}
+    table = None if RETRY in refusal else _unfiltered(workspace, choices)
+    unchanged = before.get("frame") == frame and before.get("ok") and state["ok"]
+    example = EXAMPLES.get(choices.get(KEY, ""))
+    return answer | {
+        "refusal": components(refusal, f"{tab.id}-refusal"),
+        "sidebar": no_update if unchanged else _sidebar(tab, table, result, choices),
+        "lesson": example.lesson if example and tab.id == example.choices["tab"] else None,
+        "file": _file(table, choices),
+    }
+
+
+def _draw_later(workspace: Workspace, tab: Tab, section: Section, request: Json, shown: Json | None) -> Json:
+    choices = workspace.choices(request.get("choices"), request.get("narrow"))
+    try:
+        with workspace.turn(choices):
+            answer = _cards(tab, section, tab.result(workspace, choices), choices, shown or {})
+    except Exception as error:
+        items = [Text(str(explain(error)), "warning"), RETRY]
+        answer = {"cards": [components(items, panel.id) for panel in section.panels], "shown": {}}
+    answer["shown"] |= {"section": section.id, "token": request.get("token")}
+    return answer
+
+
+def _cards(tab: Tab, section: Section, result: Any, choices: Choices, shown: Json) -> Json:
+    """Only a card whose own choices have changed is drawn again."""
+    wanted = {p.id: signature(choices, [f"{tab.id}.", f"{p.id}.", *p.uses]) for p in section.panels}
+    drawn = shown.get("cards", {})
+    cards = [no_update if drawn.get(p.id) == wanted[p.id] else _card(p, result, choices) for p in section.panels]
+    return {"cards": cards, "shown": {"cards": wanted}}
+
+
+def _card(panel: Panel[Any], result: Any, choices: Choices) -> list[Any]:
+    try:
+        return components(panel.items(result, choices), panel.id)
+    except Exception as error:
+        return components([Text(str(explain(error)), "warning")], panel.id)
+
+
+def _refusal(problem: InputError, stays: bool) -> list[Item]:
+    text = f"{problem}{' The results below are from before this change.' * stays}"
+    if problem.option == BUSY:
+        return [Text(text), RETRY]
+    items: list[Item] = [Text(text), Action("Undo", {"page.undo": True})]
+    if problem.option in ("dates", "kinds"):
+        items.append(Action("Go to the Data tab", {"tab": "data"}))
+    return items
+
+
+def _unfiltered(workspace: Workspace, choices: Choices) -> Table | None:
+    """As much of the table as can be had, so that the controls that would mend the rest can be drawn."""
+    with suppress(Exception):  # the refusal already says what is wrong
+        source = replace(source_from(choices), filters=())
+        for attempt in (source, replace(source, sample_sheet="", transpose=False)):
+            with suppress(InputError):
+                return workspace.shaped(attempt)
+    return None
+
+
+def _sidebar(tab: Tab, table: Table | None, result: Any, choices: Choices) -> Any:
+    try:
+        return components(tab.sidebar(table, result, choices), tab.id) if table or tab.id == "data" else []
+    except Exception as error:
+        explain(error)
+        return []
+
+
+def _file(table: Table | None, choices: Choices) -> list[Any]:
+    key = choices.get(KEY, "")
+    options = {} if key in EXAMPLES else {key: choices.get(NAME, "") or "your file"}
+    options |= {other: e.file if other == key else f"{e.file}: {e.topic}" for other, e in EXAMPLES.items()}
+    size = f"{count(len(table), 'row')} · {count(len(table.columns), 'column')}" if table else ""
+    return [*components([Select("do.example", "Data set", key, options, anchor="examples")], "file"), html.Span(size)]

@@ -1,0 +1,51 @@
+"""Files in and out. They go by plain HTTP, as a callback would hold them whole in memory, as base64."""
+
+from typing import Any
+from urllib.parse import quote, unquote
+
+from flask import Flask, Response, jsonify, request
+from werkzeug.exceptions import ClientDisconnected, HTTPException
+
+from regression_pca.dashboard.downloads import download
+from regression_pca.dashboard.failures import explain
+from regression_pca.dashboard.guard import visitor
+from regression_pca.dashboard.workspace import Workspace
+from regression_pca.errors import InputError
+
+
+def register(server: Flask, workspace: Workspace) -> None:
+    prefix = workspace.settings.prefix
+
+    @server.post(f"{prefix}upload")
+    def upload() -> Any:
+        # Another site's form cannot send a header of its own choosing.
+        name, size = request.headers.get("X-File-Name"), request.content_length
+        if name is None:
+            raise InputError("An upload needs the header X-File-Name.")
+        request.max_content_length = workspace.settings.upload_bytes
+        if (size or 0) > workspace.settings.upload_bytes:
+            raise InputError(workspace.settings.too_large)
+        shown = "".join(filter(str.isprintable, unquote(name))).replace("\\", "/").rpartition("/")[2][-120:]
+        try:
+            return jsonify(key=workspace.store.add(visitor(), shown or "data", request.stream, size or 0))
+        except ClientDisconnected:
+            raise InputError("The upload was cut off.", "Choose the file again.") from None
+
+    @server.post(f"{prefix}export")
+    def export() -> Response:
+        wanted = request.get_json()
+        choices = workspace.choices(wanted.get("choices"))
+        with workspace.turn(choices):
+            file = download(workspace, choices, wanted)
+        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name, safe='')}"}
+        return Response(file.chunks, mimetype="application/octet-stream", headers=headers)
+
+    @server.get(f"{prefix}progress")
+    def progress() -> Response:
+        return jsonify(workspace.store.progress(visitor()))
+
+    @server.errorhandler(Exception)
+    def refuse(error: Exception) -> Any:
+        if isinstance(error, HTTPException):
+            return error
+        return jsonify(error=str(explain(error))), 400 if isinstance(error, InputError) else 500

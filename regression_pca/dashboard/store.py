@@ -1,0 +1,164 @@
+"""Uploaded files on disk, where every worker finds them. A file is reached only by its key and its visitor."""
+
+import errno
+import hashlib
+import json
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+from regression_pca import progress
+from regression_pca.dashboard.examples import EXAMPLES
+from regression_pca.dashboard.settings import MEGABYTE, Settings
+from regression_pca.errors import InputError
+from regression_pca.tables import storage
+from regression_pca.tables.files import read_file
+from regression_pca.tables.options import ReadOptions
+from regression_pca.tables.table import Origin, Table
+
+GONE = "file"  # the option of the error for a file that is no longer here
+
+
+class Store:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.shared = {key: (example.path, example.file) for key, example in EXAMPLES.items()}  # open to every visitor
+        self._prepare()
+
+    def share(self, path: Path, name: str) -> str:
+        """A file that the server's own user has named."""
+        key = f"file:{_digest(str(path.absolute()), str(path.stat().st_mtime_ns))}"
+        self.shared[key] = (path.absolute(), name)
+        return key
+
+    def _prepare(self) -> None:
+        folder = self.settings.folder
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        if hasattr(os, "getuid") and folder.lstat().st_uid != os.getuid():
+            raise InputError(f"{folder} belongs to another user.", "Set REGRESSION_PCA_FOLDER to one of your own.")
+        folder.chmod(0o700)
+
+    def _folder(self, visitor: str, key: str) -> Path:
+        """Whatever a browser sends becomes a hash before it becomes a path."""
+        return self.settings.folder / f"upload-{_digest(visitor, key)}"
+
+    def add(self, visitor: str, name: str, stream: IO[bytes], size: int) -> str:
+        """Keep `size` bytes of `stream`, and return their key."""
+        if size > self.settings.upload_bytes:
+            raise InputError(self.settings.too_large)
+        self._prepare()  # a temporary folder may be cleaned while the server runs
+        self.expire(room=size)
+        key = secrets.token_urlsafe(24)
+        folder = self._folder(visitor, key)
+        try:
+            with _disk():
+                folder.mkdir(0o700)
+                with (folder / "file").open("wb") as file:
+                    shutil.copyfileobj(stream, file, MEGABYTE)
+                    if file.tell() != size:
+                        raise InputError("The upload was cut off.", "Choose the file again.")
+                (folder / "partial").write_text(name, "utf-8")
+                (folder / "partial").replace(folder / "name")  # only now does the file count as here
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        return key
+
+    def locate(self, visitor: str, key: str) -> tuple[Path, str]:
+        """The file and its name. Asking for a file keeps it from expiring."""
+        if key in self.shared:
+            return self.shared[key]
+        folder = self._folder(visitor, key)
+        try:
+            name = (folder / "name").read_text("utf-8")
+            os.utime(folder)
+        except OSError:
+            raise InputError(
+                "The file is no longer on the server.", "Open it again: your choices are kept.", GONE
+            ) from None
+        return folder / "file", name
+
+    def table(self, visitor: str, key: str, options: ReadOptions) -> Table:
+        """Read once for all the workers, and then mapped into memory."""
+        path, name = self.locate(visitor, key)
+        if key in EXAMPLES:
+            return read_file(path, options)
+        folder = self._folder("" if key in self.shared else visitor, key)
+        stored = folder / f"{_digest(storage.LAYOUT, repr(options))}.table"
+        if not stored.exists():
+            with _disk():
+                folder.mkdir(0o700, exist_ok=True)
+                table = read_file(path, options, name)
+                for older in sorted(folder.glob("*.table"), key=os.path.getmtime)[:-2]:
+                    with suppress(OSError):
+                        older.unlink()
+                storage.save(table, stored)
+        return replace(storage.load(stored), origin=Origin.of(path, name, options))
+
+    @contextmanager
+    def reporting(self, visitor: str) -> Iterator[None]:
+        """Progress goes through a file, so that any worker can tell it."""
+        path, written = self._progress(visitor), False
+
+        def write(text: str, share: float | None) -> None:
+            nonlocal written
+            written = True
+            with suppress(OSError):
+                path.write_text(json.dumps({"text": text, "share": share}))
+
+        try:
+            with progress.listening(write):
+                yield
+        finally:
+            if written:
+                with suppress(OSError):
+                    path.unlink()
+
+    def progress(self, visitor: str) -> dict[str, Any]:
+        try:
+            return json.loads(self._progress(visitor).read_text())
+        except (OSError, ValueError):  # there is none, or it is being written
+            return {}
+
+    def _progress(self, visitor: str) -> Path:
+        return self.settings.folder / f"progress-{_digest(visitor)}"
+
+    def remove(self, visitor: str, key: str) -> None:
+        _delete(self._folder(visitor, key))
+
+    def expire(self, room: int = 0) -> None:
+        """Delete what has not been used for long, and then the longest unused until there is `room`."""
+        uploads = []
+        for folder in self.settings.folder.glob("upload-*"):
+            with suppress(OSError):  # another worker may be deleting it
+                uploads.append((folder.stat().st_mtime, sum(f.stat().st_size for f in folder.iterdir()), folder))
+        for used, size, folder in sorted(uploads, reverse=True):
+            room += size
+            if used < time.time() - 3600 * self.settings.keep_hours or room > self.settings.store_mb * MEGABYTE:
+                _delete(folder)
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:40]
+
+
+def _delete(folder: Path) -> None:
+    with suppress(OSError):
+        (folder / "name").unlink()  # first, as Windows cannot delete a file that is mapped
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def _disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise InputError("The server's disk is full.", "Free some space, then open the file again.") from None

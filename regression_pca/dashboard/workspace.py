@@ -1,0 +1,99 @@
+"""From a visitor's choices to a table, a fit or a PCA, computing nothing twice."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from regression_pca.dashboard.cache import Cache
+from regression_pca.dashboard.guard import visitor
+from regression_pca.dashboard.settings import MEGABYTE, Settings
+from regression_pca.dashboard.store import Store
+from regression_pca.errors import InputError
+from regression_pca.models.pca.components import Components
+from regression_pca.models.pca.prepared import prepare
+from regression_pca.models.regression.fit import Fit
+from regression_pca.panels.choices import Choices
+from regression_pca.panels.data.source import KEY, Source, source_from
+from regression_pca.panels.pca import spec as pca_choices
+from regression_pca.panels.regression import spec as regression_choices
+from regression_pca.tables.filters import filtered
+from regression_pca.tables.options import ReadOptions
+from regression_pca.tables.reshaping import joined, transposed
+from regression_pca.tables.table import Table
+
+TABLES = 120
+RESULT_BYTES = 160 * MEGABYTE
+HEAVY_BYTES = 8 * MEGABYTE  # work on a larger file takes one of the few heavy places
+PATIENCE = 8  # seconds to wait for such a place
+BUSY = "busy"  # the option of the error for finding none
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store = Store(settings)
+        self._tables = Cache(TABLES)
+        self._results = Cache(RESULT_BYTES)
+        self._heavy = threading.BoundedSemaphore(settings.heavy_jobs)
+
+    def choices(self, values: Any, narrow: Any = False) -> Choices:
+        return Choices(values if isinstance(values, dict) else {}, self.file, narrow is True)
+
+    def file(self, key: str, options: ReadOptions) -> Table:
+        return self.shaped(Source(key, options))
+
+    def table(self, choices: Choices) -> Table:
+        return self.shaped(source_from(choices))
+
+    def shaped(self, source: Source) -> Table:
+        """Each step is kept, so that changing a filter does not transpose the table again."""
+        owner = "" if source.key in self.store.shared and not source.sample_sheet else visitor()
+        for key in filter(None, (source.key, source.sample_sheet)):
+            self.store.locate(owner, key)  # it may have expired, or been removed through another worker
+
+        def compute() -> Table:
+            if source.filters:
+                return filtered(self.shaped(replace(source, filters=())), source.filters)
+            if source.sample_sheet:
+                return joined(
+                    self.shaped(replace(source, sample_sheet="")), self.file(source.sample_sheet, ReadOptions())
+                )
+            if source.transpose:
+                return transposed(self.shaped(replace(source, transpose=False)))
+            return self.store.table(owner, source.key, source.options)
+
+        return self._tables.get((owner, source), compute, 30 if source.transpose else 1)
+
+    def fit(self, choices: Choices) -> Fit:
+        table = self.table(choices)
+        spec = regression_choices.spec_from(table, choices)
+        weight = MEGABYTE + 56 * len(table) + 40 * len(spec.formula.terms) ** 2
+        return self._results.get((table, spec), lambda: Fit.of(table, spec), weight)
+
+    def components(self, choices: Choices) -> Components:
+        table = self.table(choices)
+        steps = pca_choices.preparation_from(table, choices)
+        square = 8 * len(table.columns) * min(len(table), len(table.columns))
+        prepared = self._results.get((table, steps), lambda: prepare(table, steps), MEGABYTE + 2 * square)
+        spec = pca_choices.spec_from(prepared, choices)
+        return self._results.get((table, spec), lambda: Components.of_prepared(prepared, spec), MEGABYTE + square)
+
+    def remove(self, key: str) -> None:
+        self.store.remove(visitor(), key)
+        self._tables.forget(lambda entry: key in (entry[1].key, entry[1].sample_sheet))
+        self._results.forget(lambda entry: entry[0].origin is None or not entry[0].origin.path.exists())
+
+    @contextmanager
+    def turn(self, choices: Choices) -> Iterator[None]:
+        """Work on large files takes turns, so that it cannot crowd out everyone else's."""
+        heavy = self.store.locate(visitor(), choices.get(KEY, ""))[0].stat().st_size > HEAVY_BYTES
+        if heavy and not self._heavy.acquire(timeout=PATIENCE):
+            raise InputError("The server is busy with other large files.", "Try again in a moment.", BUSY)
+        try:
+            with self.store.reporting(visitor()):
+                yield
+        finally:
+            if heavy:
+                self._heavy.release()
