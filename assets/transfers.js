@@ -99,7 +99,7 @@ const progress = (() => {
     for (const cell of table.querySelectorAll("td, th")) {
       const text = (cell.querySelector("[selected]") ?? cell).textContent.replace(/\s+/g, " ").trim();
       const number = cell.matches("td.number");
-      cell.textContent = number ? text.replaceAll("−", "-").replaceAll(",", "").replace("—", "") : text.replace(/^[=+\-@]/, "'$&");
+      cell.textContent = number ? text.replaceAll(",", "").replace("—", "") : text.replace(/^[=+\-@]/, "'$&");
     }
     const lines = [...table.rows].map((row) => [...row.cells].map((cell) => cell.textContent).join("\t"));
     const fill = (event) => {

@@ -61,8 +61,8 @@ class PCA(Displayed, Exportable, Components):
     def transform(self, new: Data) -> pd.DataFrame:
         """New rows' scores. A row with a missing value gets NaN."""
         scores = self.scores_of(self.oriented(as_table(new)), self.components)
-        own = isinstance(new, pd.DataFrame) and len(new) == len(scores)
-        return pd.DataFrame(scores, new.index if own else None, self.weights.columns)  # type: ignore[union-attr]
+        index = new.index if isinstance(new, pd.DataFrame) and len(new) == len(scores) else None
+        return pd.DataFrame(scores, index, self.weights.columns)
 
     def how_many(self, share: float = 0.8) -> HowMany:
         """The number of components by parallel analysis, by Kaiser's rule, and for a share of the variance."""

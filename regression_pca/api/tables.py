@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ from regression_pca.tables.partitions import Partitions, is_dask
 from regression_pca.tables.reshaping import joined, transposed
 from regression_pca.tables.typed import from_frame
 
-Data = plain.Table | pd.DataFrame | str | os.PathLike[str]
+Data: TypeAlias = plain.Table | pd.DataFrame | str | os.PathLike[str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from regression_pca import api, progress
@@ -73,7 +74,8 @@ def _regress(data: Any, given: Namespace) -> api.Fit:
 
 def _pca(data: Any, given: Namespace) -> api.PCA:
     options = {
-        name: getattr(given, name) for name in "standardise components equal_totals log impute top exclude".split()
+        name: getattr(given, name)
+        for name in ["standardise", "components", "equal_totals", "log", "impute", "top", "exclude"]
     }
     return api.pca(data, None if given.columns is None else _list(given.columns), **options)
 
@@ -98,16 +100,13 @@ def _new_rows(result: Any, given: Namespace) -> list[Item]:
     return []
 
 
-def _export(result: api.Fit | api.PCA, given: Namespace) -> list[Any]:
-    single = {result.report: given.report, result.export_data: given.data, result.save: given.save}
-    several = [
-        (result.export_tables, given.tables),
-        (result.export_figures, given.figures),
-        *((result.code, path) for path in given.code),
-    ]
-    return [write(path) for write, path in single.items() if path] + [
-        p for write, path in several if path for p in write(path)
-    ]
+def _export(result: api.Fit | api.PCA, given: Namespace) -> list[Path]:
+    written = [result.report(given.report)] if given.report else []
+    written += [result.export_data(given.data)] if given.data else []
+    written += [result.save(given.save)] if given.save else []
+    written += result.export_tables(given.tables) if given.tables else []
+    written += result.export_figures(given.figures) if given.figures else []
+    return written + [path for script in given.code for path in result.code(script)]
 
 
 @contextmanager

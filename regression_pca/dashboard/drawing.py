@@ -94,7 +94,7 @@ def _draw_later(workspace: Workspace, tab: Tab, section: Section, request: Json,
         with workspace.turn(choices):
             answer = _cards(tab, section, tab.result(workspace, choices), choices, shown or {})
     except Exception as error:
-        items = [Text(str(explain(error)), "warning"), RETRY]
+        items: list[Item] = [Text(str(explain(error)), "warning"), RETRY]
         answer = {"cards": [components(items, panel.id) for panel in section.panels], "shown": {}}
     answer["shown"] |= {"section": section.id, "token": request.get("token")}
     return answer

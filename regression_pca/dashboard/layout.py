@@ -126,7 +126,7 @@ def _folded(section: Section) -> Component:
     return html.Div([Markup(tag("h2", toggle)), html.Div(_section(section), className="cards")], className="folded")
 
 
-def _card(panel: Panel[Any], heading: type[Component]) -> Component:
+def _card(panel: Panel[Any], heading: type[html.H2 | html.H3]) -> Component:
     body = html.Div(html.P("Working…", className="waiting"), id=f"{panel.id}-body", className="body")
     if not panel.title:
         return html.Div(body, id=panel.id, className=f"bare {panel.id.rpartition('-')[2]}")

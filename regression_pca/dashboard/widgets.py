@@ -106,7 +106,7 @@ def _control(control: Any, place: str) -> Component:
                 n: str(n)
                 for n in (range(control.low, control.high + 1) if control.high <= 6 else (control.low, control.high))
             }
-            field = dcc.Slider(control.low, control.high, 1, marks, control.value, id=id)  # type: ignore[arg-type]
+            field = dcc.Slider(control.low, control.high, 1, marks, control.value, id=id)
         case Attach():
             caption, field = [], Markup(_attachment(control))
     hint = [html.P(control.hint, className="hint")] if control.hint else []

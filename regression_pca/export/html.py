@@ -50,7 +50,7 @@ def render_all(items: Iterable[Item], live: bool = False) -> Markup:
 
 
 def _grid(grid: Grid, live: bool) -> Markup:
-    numeric = [dtype.kind in "fiu" for dtype in grid.frame.dtypes]
+    numeric = [False, *(dtype.kind in "fiu" for dtype in grid.frame.dtypes.iloc[1:])]
     kinds = [' class="number"' if flag else "" for flag in numeric]
     head = "".join(
         f'<th scope="col"{kind}>{Markup.escape(name)}</th>'

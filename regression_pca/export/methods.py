@@ -68,5 +68,6 @@ def _pca(result: Components) -> list[str]:
         f"Beforehand, {listing(text for applies, text in done if applies)}.",
         _rows(prepared.data.head, prepared.tally, prepared.tally.excluded),
         *(note for note in result.left_out if "constant" in note or note.startswith("Left out as")),
-        f"{count(k, 'component')} {'was' if k == 1 else 'were'} kept, with {percent(result.cumulative[k - 1])} of the variance.",
+        f"{count(k, 'component')} {'was' if k == 1 else 'were'} kept, "
+        f"with {percent(result.cumulative[k - 1])} of the variance.",
     ]

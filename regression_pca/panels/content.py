@@ -46,7 +46,14 @@ class Grid:
         """Each shown cell's value and text."""
         formats = [self.formats.get(name, plain_text) for name in self.frame.columns]
         for row in self.frame.head(self.most).to_numpy(object).tolist():
-            yield [(v, UNDEFINED if v is None or v != v else show(v)) for v, show in zip(row, formats, strict=True)]
+            yield [(value, _cell(value, show)) for value, show in zip(row, formats, strict=True)]
+
+
+def _cell(value: Any, show: Callable[[Any], str]) -> str:
+    if value is None or value != value:
+        return UNDEFINED
+    # In a table, numbers keep the hyphen that other programs can read when they are pasted.
+    return show(value).replace("−", "-") if isinstance(value, float) else show(value)
 
 
 def plain_text(value: Any) -> str:

@@ -13,10 +13,17 @@ from regression_pca.wording import shorten
 # Okabe and Ito's colour-blind-safe palette, with a blue that also shows on a dark page.
 PALETTE = ["#3585d4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8f7bd1", "#a89f2f"]
 DATA, MODEL, THIRD, MUTED = PALETTE[0], PALETTE[5], PALETTE[2], "#8a93a3"
-DIVERGING = [[0, "rgba(213,94,0,0.9)"], [0.5, "rgba(138,147,163,0.04)"], [1, "rgba(53,133,212,0.9)"]]
+DIVERGING = [
+    [0, "rgba(213,94,0,0.75)"],
+    [0.499, "rgba(213,94,0,0.02)"],
+    [0.501, "rgba(53,133,212,0.02)"],
+    [1, "rgba(53,133,212,0.75)"],
+]
 
 _AXIS = {
     "gridcolor": "#e9ecf1",
+    "ticks": "",
+    "ticklabelstandoff": 4,
     "zeroline": False,
     "zerolinecolor": "#aab2c0",
     "automargin": True,
@@ -39,7 +46,7 @@ TEMPLATE = {
         "margin": {"l": 56, "r": 12, "t": 28, "b": 44},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
-        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "itemsizing": "constant"},
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": "#1f2530", "bordercolor": "#1f2530", "font": {"color": "#ffffff"}},
         "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": DATA},
@@ -92,8 +99,9 @@ def band(x: Floats, low: Floats, high: Floats, colour: str, opacity: float, name
     return outline | {"mode": "none", "fill": "toself", "fillcolor": faded(colour, opacity)}
 
 
-def segments(x0: Any, y0: Any, x1: Any, y1: Any, colour: str = MUTED, width: float = 1) -> Trace:
-    x0, y0, x1, y1 = np.broadcast_arrays(x0, y0, x1, y1)
+def segments(starts: Any, ends: Any, colour: str = MUTED, width: float = 1) -> Trace:
+    """`starts` and `ends` are each a pair of x and y."""
+    x0, y0, x1, y1 = np.broadcast_arrays(*starts, *ends)
     gaps = np.full(x0.shape, np.nan)
     return line(np.column_stack([x0, x1, gaps]).ravel(), np.column_stack([y0, y1, gaps]).ravel(), colour, width=width)
 
@@ -131,6 +139,7 @@ def heatmap(values: Floats, names: Sequence[str], limit: float) -> tuple[Trace, 
         "hovertext": [[f"{a} and {b}" for b in labels] for a in labels],
         "hovertemplate": "%{hovertext}: %{z:.4g}<extra></extra>",
         "texttemplate": ("%{z:.2f}" if 0.5 < limit < 50 else "%{z:.2~s}") if len(names) <= 8 else "",
+        "textfont": {"color": "#1c2330"},
         "showscale": len(names) > 8,
         "colorbar": {"thickness": 10, "outlinewidth": 0},
     }

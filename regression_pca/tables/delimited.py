@@ -181,9 +181,9 @@ def _cut_in_arrow(data: Bytes, start: int, stop: int, separator: str, layout: La
     """None unless every line is one row of the table's width; `gather` then mends the rows or names the fault."""
     quoted = data.find(b'"', start, stop) >= 0
     # Arrow knows neither runs of spaces nor a space before an opening quote.
-    if separator in _SPACED or (quoted and data.find(f'{separator} "'.encode(), start, stop) >= 0):
-        if separator != " " or any(data.find(gap, start, stop) >= 0 for gap in (b"  ", b"\t", b"\n ")):
-            return None
+    unknown = [b"  ", b"\t", b"\n "] if separator == " " else [f'{separator} "'.encode()] * quoted
+    if separator == "  " or any(data.find(gap, start, stop) >= 0 for gap in unknown):
+        return None
     names = [str(at) for at in range(layout.width)]
     try:
         table = pyarrow.csv.read_csv(

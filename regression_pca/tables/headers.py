@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
 
 import numpy as np
 
@@ -73,8 +72,10 @@ def _has_row_names(body: Sequence[Record], width: int) -> bool:
 def _under_groups(names: list[str], over: Sequence[Record]) -> list[str]:
     """Names that repeat under merged cells take the merged cell's name too."""
     for record in over:
-        groups = accumulate((record.cell(at) for at in range(len(names))), lambda last, cell: cell or last)
-        names = [f"{group} {name}".strip() for group, name in zip(groups, names, strict=True)]
+        group = ""
+        for at, name in enumerate(names):
+            group = record.cell(at) or group
+            names[at] = f"{group} {name}".strip()
     return names
 
 

@@ -133,12 +133,12 @@ def decimal_mark(columns: Sequence[pa.Array], separator: str | None) -> tuple[st
     if mark := _vote(marked):
         return mark, ""
     # What is left looks like 1,234 or 1.234. Only the separator and the column's other cells can tell.
-    doubtful = {}
+    doubtful: dict[str, tuple[str, bool]] = {}
     for cells in marked:
         numbers = cells.filter(matches(cells, NUMBER["."]))
         for mark in OTHER:
             if (has_mark := matches(numbers, rf"\d[{mark}]\d")).any():
-                uniform = has_mark.all() and doubtful.get(mark, ("", True))[1]
+                uniform = bool(has_mark.all()) and doubtful.get(mark, ("", True))[1]
                 doubtful[mark] = (numbers[int(has_mark.argmax())].as_py(), uniform)
     if not doubtful:
         return ".", ""

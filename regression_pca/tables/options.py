@@ -36,16 +36,14 @@ class ReadOptions:
         missing, kinds = given.get("missing"), given.get("kinds") or {}
         codes = [] if missing is None else [missing] if isinstance(missing, str | int | float) else missing
         separator = given.get("separator")
-        return cls(
-            **given
-            | {
-                "separator": {**SEPARATORS, "\\t": "\t", "space": " "}.get(separator or "", separator),
-                "decimal": DECIMALS.get(given.get("decimal") or "", given.get("decimal")),
-                "missing": tuple(str(code).strip().replace("−", "-") for code in codes),
-                "kinds": tuple(kinds.items() if isinstance(kinds, Mapping) else kinds),
-                "skip_ragged": bool(given.get("skip_ragged")),
-            }
-        )
+        given |= {
+            "separator": {**SEPARATORS, "\\t": "\t", "space": " "}.get(separator or "", separator),
+            "decimal": DECIMALS.get(given.get("decimal") or "", given.get("decimal")),
+            "missing": tuple(str(code).strip().replace("−", "-") for code in codes),
+            "kinds": tuple(kinds.items() if isinstance(kinds, Mapping) else kinds),
+            "skip_ragged": bool(given.get("skip_ragged")),
+        }
+        return cls(**given)
 
     def __post_init__(self) -> None:
         mark = self.separator

@@ -84,7 +84,8 @@ def read(name: str, cells: pa.Array, kind: Kind | None) -> tuple[Column, list[st
         if gone := [code for code in codes if code not in real]:
             remarks.append(f"{listing(map(quote, gone))} read as missing")
         cells = pc.if_else(missing, None, cells)
-    if kind is None and (kind := kind_of(cells)) == "category":
+    guessed, kind = kind is None, kind or kind_of(cells)
+    if guessed and kind == "category":
         cells, merged = _one_spelling(cells)
         if merged:
             remarks.append(f"spellings that differ only in letter case read as one ({listing(merged)})")

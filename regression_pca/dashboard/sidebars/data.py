@@ -12,7 +12,7 @@ from regression_pca.panels.data.source import (
     TRANSPOSE,
     TRANSPOSE_RESETS,
 )
-from regression_pca.tables.options import DATE_ORDERS, DECIMALS, SEPARATORS
+from regression_pca.tables.options import DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions
 from regression_pca.tables.table import Table
 
 ENCODINGS = {
@@ -59,7 +59,7 @@ def build(table: Table | None, _: object, choices: Choices) -> list[Item]:
 
 def reading_controls(table: Table | None, choices: Choices, prefix: str) -> list[Control]:
     """Each shows what was worked out, until the user overrides it."""
-    found = table.reading if table else None
+    found = table.reading if table else ReadOptions()
 
     def menu(name: str, label: str, options: dict[str, str], worked_out: str | None) -> Select:
         automatic = f"automatic: {options.get(worked_out, worked_out)}" if worked_out else "automatic"
@@ -68,19 +68,19 @@ def reading_controls(table: Table | None, choices: Choices, prefix: str) -> list
     def entry(name: str, label: str, placeholder: str) -> Entry:
         return Entry(prefix + name, label, choices.get(prefix + name, ""), placeholder)
 
-    header = "0 for none" if not found or found.header is None else f"automatic: {found.header or 'none'}"
+    header = "0 for none" if found.header is None else f"automatic: {found.header or 'none'}"
     controls: list[Control] = []
     if table and table.sheets:
         controls.append(menu("sheet", "Sheet", {name: name for name in table.sheets}, table.reading.sheet))
     elif choices.has(prefix + "sheet"):
         controls.append(entry("sheet", "Sheet", "automatic"))
-    if not found or found.separator:
+    if not table or found.separator:
         separators = {mark: name.replace("-", " ") for name, mark in SEPARATORS.items()}
-        controls.append(menu("separator", "Separator", separators, found and found.separator))
-        controls.append(menu("encoding", "Encoding", ENCODINGS, found and found.encoding))
+        controls.append(menu("separator", "Separator", separators, found.separator))
+        controls.append(menu("encoding", "Encoding", ENCODINGS, found.encoding))
     return [
         *controls,
-        menu("decimal", "Decimal mark", {mark: name for name, mark in DECIMALS.items()}, found and found.decimal),
+        menu("decimal", "Decimal mark", {mark: name for name, mark in DECIMALS.items()}, found.decimal),
         menu("dates", "Dates such as 01/02/2024", {order: order.replace("-", " ") for order in DATE_ORDERS}, None),
         entry("header", "Header line", header),
         entry("last_line", "Last line of data", "automatic"),

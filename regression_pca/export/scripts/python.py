@@ -12,6 +12,8 @@ from regression_pca.models.regression.fit import Fit
 from regression_pca.tables.filters import OneOf
 
 WORDS = {name: f"np.{name}" for name in FUNCTIONS if name != "I"} | {"^": "**"}
+PLAIN_WORDS = WORDS | {"I": ""}  # outside a formula
+DIGITS = 'to_string(float_format="{:.7g}".format)'
 TAKEN = {"C", "I", "Q", "np", "data", "Intercept", ADJUST}  # a column with such a name would hide it in a formula
 
 
@@ -70,7 +72,8 @@ def regression(fit: Fit, source: Source) -> list[str]:
     lines.append(f"data = data[{_list(_string(source.spell(name)) for name in fit.spec.columns)}].dropna()")
     if numbers := [name for name in fit.spec.columns if source.column(name).numeric and "^" in str(fit.formula)]:
         lines.append(
-            f"data = data.astype(dict.fromkeys({_list(_string(source.spell(n)) for n in numbers)}, float))  # powers overflow integers"
+            f"data = data.astype(dict.fromkeys({_list(_string(source.spell(n)) for n in numbers)}, float))"
+            "  # powers overflow integers"
         )
     if fit.survey.tally.weightless and weights:
         lines.append(f"data = data[{column(weights)} > 0]")
@@ -90,19 +93,19 @@ def regression(fit: Fit, source: Source) -> list[str]:
             parts = [
                 f"({column(name)}.cat.codes == {level})"
                 if (name := fit.design.category(factor))
-                else write(factor, column, WORDS | {"I": ""})
+                else write(factor, column, PLAIN_WORDS)
                 for factor, level in model_column.parts
             ]
             lines.append(f"x[{_string(model_column.name)}] = {' * '.join(['1.0', *parts])}")
-        lines.append(
-            f"model = sm.{'WLS' if weights else 'OLS'}({write(fit.formula.response, column, WORDS | {'I': ''})}, x{weighting})"
-        )
+        response = write(fit.formula.response, column, PLAIN_WORDS)
+        lines.append(f"model = sm.{'WLS' if weights else 'OLS'}({response}, x{weighting})")
     options = ['method="qr"'] + ['cov_type="HC3", use_t=True'] * (fit.spec.se == "hc3")
     return [
         *lines,
         f"fit = model.fit({', '.join(options)})",
-        'print(fit.summary2().tables[1].to_string(float_format="{:.7g}".format))',
-        'print(f"n {fit.nobs:.0f}  residual SE {fit.scale**0.5:.7g}  R2 {fit.rsquared:.7g}  adjusted {fit.rsquared_adj:.7g}")',
+        f"print(fit.summary2().tables[1].{DIGITS})",
+        'print(f"Rows {fit.nobs:.0f}  residual SE {fit.scale**0.5:.7g}")',
+        'print(f"R2 {fit.rsquared:.7g}  adjusted R2 {fit.rsquared_adj:.7g}")',
         "# The dashboard and R count the error's variance as a parameter, and statsmodels does not",
         'print(f"F {fit.fvalue:.7g}  AIC {fit.aic + 2:.7g}  BIC {fit.bic + np.log(fit.nobs):.7g}")',
     ]
@@ -137,10 +140,9 @@ def pca(result: Components, source: Source) -> list[str]:
     steps, k = result.spec.preparation, result.components
     names, included = facts.variable_list(result, source)
     listed = _list(_string(source.spell(name)) for name in names)
+    selection = f"data[{listed}]" if included else f"data.drop(columns={listed})" if names else "data"
     lines = _reading(source, ["from sklearn.decomposition import PCA"])
-    lines.append(
-        f"x = {f'data[{listed}]' if included else f'data.drop(columns={listed})' if names else 'data'}.dropna().astype(float)"
-    )
+    lines.append(f"x = {selection}.dropna().astype(float)")
     if source.prepared:
         lines.append("# The table has been through the steps before PCA, and its missing values are imputed.")
     else:
@@ -148,7 +150,8 @@ def pca(result: Components, source: Source) -> list[str]:
         lines += [f"x = {'np.log(x)' if steps.log == 'log' else 'np.log2(1 + x)'}"] * bool(steps.log)
     if len(result.variables) < len(result.prepared.chosen):
         lines.append(
-            f'x = x.loc[:, x.var().rank(ascending=False, method="first") <= {len(result.variables)}]  # the most variable'
+            f'x = x.loc[:, x.var().rank(ascending=False, method="first") <= {len(result.variables)}]'
+            "  # the most variable"
         )
     places, signs = facts.sign_anchors(result)
     shown = "weights" if len(result.variables) <= 100 else "weights.loc[(weights**2).sum(axis=1).nlargest(100).index]"
@@ -158,10 +161,11 @@ def pca(result: Components, source: Source) -> list[str]:
         "",
         'pca = PCA(svd_solver="full").fit(x)  # the default solver loses digits on values far from zero',
         'table = pd.DataFrame({"variance": pca.explained_variance_, "share": pca.explained_variance_ratio_})',
-        f'print(table.assign(cumulative=table["share"].cumsum()).head({min(len(result.variance), 100)}).to_string(float_format="{{:.7g}}".format))',
+        'table["cumulative"] = table["share"].cumsum()',
+        f"print(table.head({min(len(result.variance), 100)}).{DIGITS})",
         "",
         "# A component's sign is arbitrary: these are the dashboard's",
         f"signs = np.sign(pca.components_[range({k}), {places}]) * {signs}",
         f'weights = pd.DataFrame(pca.components_[:{k}].T * signs, x.columns, [f"PC{{j + 1}}" for j in range({k})])',
-        f'print({shown}.to_string(float_format="{{:.7g}}".format))',
+        f"print({shown}.{DIGITS})",
     ]

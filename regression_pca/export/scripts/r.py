@@ -73,9 +73,8 @@ def regression(fit: Fit, source: Source) -> list[str]:
         values = own.levels_as_numbers(levels) if own.numeric else [_string(source.spell(level)) for level in levels]
         lines.append(f"data${name(category)} <- factor(data${name(category)}, levels = {_vector(values)})")
     if fit.design.adjustments:
-        lines.append(
-            f"{ADJUST} <- function(x, ...) resid(lm(x ~ cbind(...){f', weights = data${name(weights)}' if weights else ''}))"
-        )
+        weighting = f", weights = data${name(weights)}" if weights else ""
+        lines.append(f"{ADJUST} <- function(x, ...) resid(lm(x ~ cbind(...){weighting}))")
     terms = [
         ":".join(write(fit.design.category(factor) or factor, name, {FACTOR: ""}) for factor in term)
         for term in formula.terms
@@ -125,7 +124,8 @@ def pca(result: Components, source: Source) -> list[str]:
         "",
         f"pca <- prcomp(x, scale. = {str(result.spec.standardise).upper()})",
         "variance <- pca$sdev^2",
-        f"print(head(cbind(variance, share = variance / sum(variance), cumulative = cumsum(variance) / sum(variance)), {min(len(result.variance), 100)}))",
+        "share <- variance / sum(variance)",
+        f"print(head(cbind(variance, share, cumulative = cumsum(share)), {min(len(result.variance), 100)}))",
         "",
         "# A component's sign is arbitrary: these are the dashboard's",
         f"signs <- sign(pca$rotation[cbind({_vector(place + 1 for place in places)}, 1:{k})]) * {_vector(signs)}",

@@ -59,7 +59,9 @@ def source_for(result: Fit | Components, cleaned: Path, original_at: Path | None
             bom = file.read(3) == b"\xef\xbb\xbf"
         return Source(original_at or Path(table.name), False, names, columns, table.filters, excluded, bom=bom)
     if len(columns) == 1:  # readers pass over a line that is one empty cell
-        columns.append(Column("row" if "row" not in used else "number", "number", np.arange(len(table)) + 1.0))
+        columns.append(
+            Column("row" if "row" not in used else "number", "number", np.arange(1, len(table) + 1, dtype=float))
+        )
     return Source(cleaned, True, [column.name for column in columns], columns, table.filters, excluded)
 
 

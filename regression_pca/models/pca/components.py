@@ -139,7 +139,7 @@ class Components:
             with np.errstate(all="ignore"):
                 x = (block[:, prepared.picks + 1] if whole else block[:, 1:]) - prepared.means
                 return np.where(
-                    np.isfinite(block).all(axis=1)[:, None], x / self.scale @ self.vectors[:, :components], np.nan
+                    np.isfinite(block).all(axis=1, keepdims=True), x / self.scale @ self.vectors[:, :components], np.nan
                 )
 
         matrix = Matrix(new, Rows.every(new), names, prepared.preparation)

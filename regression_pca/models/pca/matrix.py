@@ -66,7 +66,7 @@ class Matrix:
 
     def _refuse(self, wrong: np.ndarray, x: Floats, part: Part, rule: str) -> None:
         if wrong.any():
-            row, column = np.unravel_index(wrong.argmax(), wrong.shape)
+            row, column = divmod(int(wrong.argmax()), wrong.shape[1])
             raise InputError(
                 f"{rule}, but {self.names[column]} is {brief(x[row, column])} in row "
                 f"{self.rows.positions(part)[row] + 1:,}.",

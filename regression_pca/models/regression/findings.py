@@ -157,8 +157,8 @@ def _collinearity(fit: Fit) -> Iterator[Finding]:
     partner = max((at for at in simple if at != worst), key=lambda at: abs(among[worst, at]))
     one, other = columns[worst], columns[partner]
     text = (
-        f"{one.name} is nearly given by the other predictors (VIF {brief(inflation[worst])}), above all by {other.name} "
-        f"(r = {among[worst, partner]:.2f}), so their coefficients are hard to read apart."
+        f"{one.name} is nearly given by the other predictors (VIF {brief(inflation[worst])}), above all by "
+        f"{other.name} (r = {among[worst, partner]:.2f}), so their coefficients are hard to read apart."
     )
     spec = replace(fit.spec, formula=editing.adjusted(fit.formula, one.term[0], [other.term[0]]))
     yield Finding(

@@ -15,7 +15,7 @@ class Projection:
     """Coordinates in an orthonormal basis: two directions in the column space, then the residual's."""
 
     centred: bool
-    dimensions: int  # of the column space, after any centring
+    dimensions: int  # of the space that the plane lies in
     spanning: dict[str, Floats]  # model columns, or sums of them, that lie in the plane
     fitted: Floats
     observed: Floats
@@ -40,11 +40,13 @@ def project(fit: Fit, centred: bool) -> Projection:
     r *= np.where(np.diag(r) < 0, -1, 1)[:, None]
     flat = np.zeros((3, len(r)))
     flat[: len(labels)] = r[: len(labels)]
+    if centred and len(labels) == 1:  # the ones, which are perpendicular to all that is centred, complete the plane
+        labels, flat = [*labels, "1"], np.column_stack([flat[:, 0], [0, 1, 0], flat[:, 1]])
     rows, weights = rowwise(fit), fit.sample.weights()
     about = rows.fitted - (fit.factor.means[-1] if centred else 0)
     return Projection(
         centred,
-        fit.rank - centred,
+        max(fit.rank - centred, min(fit.rank, 2)),
         {name: vector for name, vector in zip(labels, flat.T, strict=False) if vector.any()},
         flat[:, -1],
         flat[:, -1] + [0, 0, solution.residual_norm],

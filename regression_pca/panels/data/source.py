@@ -46,12 +46,10 @@ def options_from(choices: Choices, prefix: str) -> ReadOptions:
     def text(name: str) -> str | None:
         return choices.get(prefix + name, "") or None
 
-    header = choices.values.get(prefix + "header")
+    header = choices.get(prefix + "header", "")
     return ReadOptions.of(
         **{name: text(name) for name in TYPED},
-        header=0
-        if str(header).strip().lower() in ("0", "none")
-        else choices.whole(prefix + "header", "The header line"),
+        header=0 if header.strip().lower() in ("0", "none") else choices.whole(prefix + "header", "The header line"),
         last_line=choices.whole(prefix + "last_line", "The last line"),
         missing=[code for code in (text("missing") or "").replace(", ", ";").split(";") if code.strip()],
         skip_ragged=choices.get(prefix + "skip_ragged", False),

@@ -31,7 +31,7 @@ def arrows(
     traces = [
         _shafts(tips[part], [names[at] for at in part], *look) for part, *look in ((faint, 0.3, 1), (named, 1, 1.6))
     ]
-    traces.append(segments(*tips[named].T, *places[placed].T, MUTED, 0.6) | {"opacity": 0.7})
+    traces.append(segments(tips[named].T, places[placed].T, MUTED, 0.8))
     notes = [
         {"x": x, "y": y, "text": plain(text), "showarrow": False, "bgcolor": "rgba(255,255,255,0.82)", "borderpad": 0}
         | {"font": {"size": 11}, "xanchor": "center", "yanchor": "middle"}
@@ -43,7 +43,7 @@ def arrows(
 
 def _shafts(tips: Floats, names: list[str], opacity: float, width: float) -> Trace:
     head = {"symbol": "arrow", "angleref": "previous", "size": [0, 5 + 3 * width, 0] * len(tips), "color": INK}
-    return segments(0, 0, *tips.T, INK, width) | {
+    return segments((0, 0), tips.T, INK, width) | {
         "mode": "lines+markers",
         "marker": head | {"line": {"width": 0}, "opacity": 1},
         "opacity": opacity,

@@ -23,11 +23,13 @@ def component_pair(result: Components, choices: Choices, panel: str) -> tuple[Se
 
 
 def variable_pair(result: Components, choices: Choices, panel: str) -> tuple[Select, Select]:
-    """By default the heaviest variable in PC1, and the one most correlated with it."""
+    """By default the heaviest variable in PC1, and one whose correlation with it makes a clear ellipse."""
     names, root = result.variables, result.prepared.root
     first = choices.select(f"{panel}.x", "Across", names, names[strongest(result.kept[:, :1], 1)[0]], search="numbers")
     at = names.index(first.value)
-    likeness = np.abs(root[:, at] @ root) / result.prepared.deviations
+    deviations = result.prepared.deviations
+    correlations = (root[:, at] / deviations[at]) @ root / deviations / (result.n - 1)
+    likeness = -np.abs(np.abs(correlations) - 0.8)
     likeness[at] = -1
     others = [name for name in names if name != first.value]
     return first, choices.select(f"{panel}.y", "Up", others, names[int(likeness.argmax())], search="numbers")

@@ -60,7 +60,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
         stretch = 0.66 / np.max(np.abs(tips) / reach)
         drawn, layout["annotations"] = arrows(tips * stretch, result.variables, reach, pixels)
         traces += drawn
-        said += f" Arrows are {'weights' if by_distance else 'loadings'} × {brief(stretch, 2)}"
+        said += f" Arrows are {'weights' if by_distance else 'loadings'}\u00a0×\u00a0{brief(stretch, 2)}"
         said += f", the longest {MOST_ARROWS}." if len(tips) > MOST_ARROWS else "."
     if result.components == 1:
         said += " PC2 is not kept, and is drawn only to make a plane."
@@ -101,7 +101,7 @@ def _ellipses(scores: Floats, groups: Groups | None) -> list[Trace]:
         if members.shape[1] >= 3:
             variances, directions = np.linalg.eigh(np.cov(members))
             outline = members.mean(axis=1)[:, None] + directions * np.sqrt(np.maximum(variances, 0)) @ circle
-            traces.append(line(*outline, colour, width=1.4))
+            traces.append(line(outline[0], outline[1], colour, width=1.4))
     return traces
 
 

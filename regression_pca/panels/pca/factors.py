@@ -27,7 +27,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
     frame = by_variable(result, found.loadings).set_axis(["Variable", *(f"Factor {at + 1}" for at in range(k))], axis=1)
     frame = frame.assign(Communality=shared[frame.index], Uniqueness=1 - shared[frame.index])
     scores = result.project(found.directions[:, :2])
-    x, y = scores if k > 1 else (result.rows.positions() + 1.0, scores[0])
+    x, y = scores if k > 1 else (result.rows.positions().astype(float) + 1, scores[0])
     cloud = Cloud(x, y, result.table, result.rows)
     groups, shade = colouring(result, colour_choice(result, choices).value)
     titles = ("Factor 1", "Factor 2") if k > 1 else ("Row", "Factor 1")

@@ -29,7 +29,8 @@ def build(result: Components, choices: Choices) -> list[Item]:
     heavy = [at for at in strongest(first, 3) if abs(first[at, 0]) > 0.5 * abs(first).max()]
     said = (
         f"{count(k, 'component')} {'keeps' if k == 1 else 'keep'} {percent(result.cumulative[k - 1])} of the variance "
-        f"in {count(len(result.variables), 'variable')}. The first weighs {listing(result.variables[at] for at in heavy)} most."
+        f"in {count(len(result.variables), 'variable')}. "
+        f"The first weighs {listing(result.variables[at] for at in heavy)} most."
     )
     facts = [("PC1", percent(result.proportion[0], 2)), ("Kept", percent(result.cumulative[k - 1], 2))]
     items: list[Item] = [
@@ -38,7 +39,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
     ]
     if result.prepared.local:
         if looks_transposed(table):
-            text = f"The {len(table):,} rows look like variables, and the {len(table.measurements):,} columns like samples."
+            text = f"The {len(table):,} rows look like variables, and the columns like samples."
             items.append(
                 Finding(
                     "Variables in rows?",

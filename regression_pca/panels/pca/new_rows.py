@@ -31,7 +31,8 @@ def build(result: Components, choices: Choices) -> list[Item]:
         return [Text(str(error), "warning"), Attach(FILE, LABEL, "file")]
     placed = np.flatnonzero(~np.isnan(scores[:, 0]))
     shown = placed[sample_of(len(placed), ALL_POINTS)]
-    cloud = Cloud(*result.project(result.vectors[:, :2]), result.table, result.rows)
+    x, y = result.project(result.vectors[:, :2])
+    cloud = Cloud(x, y, result.table, result.rows)
     fresh = dots(scores[shown, 0], scores[shown, 1], new, shown, {"color": MODEL, "size": 9, "symbol": "diamond"})
     del fresh["customdata"]  # these are not rows of the data, and cannot be selected
     traces = [

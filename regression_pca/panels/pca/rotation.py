@@ -32,15 +32,16 @@ def build(result: Components, choices: Choices) -> list[Item]:
         meter(label, values, total, [number(value) for value in values.tolist()])
         for label, values in (("Variance along axis 1", across), ("Variance along axis 2", up), ("Covariance", between))
     ]
-    picture = scene(result, choices, turn, names, ["PC1", "PC2"]) | {"meters": meters}
+    picture = scene(result, choices, turn, names, ["PC1", "PC2"])
+    picture["meters"] = meters
     said = (
         f"Turning through {brief(abs(turn.degrees))}° takes the variances from {number(across[0])} and {number(up[0])} "
         f"to {number(across[-1])} and {number(up[-1])}: the components of these two variables alone."
     )
     if regression.value:
-        picture["slope"] = float(turn.covariance[0, 1] / turn.covariance[0, 0])
+        picture["slope"] = slope = float(turn.covariance[0, 1] / turn.covariance[0, 0])
         steepness = brief(np.tan(np.radians(turn.degrees))) if abs(turn.degrees) < 89.999 else "∞"
-        said += f" The regression line has slope {brief(picture['slope'])}, and the first component {steepness}."
+        said += f" The regression line has slope {brief(slope)}, and the first component {steepness}."
     return [Text(said + sampled(result)), first, second, regression, Animation("rotation-plot", picture)]
 
 

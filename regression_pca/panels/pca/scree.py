@@ -41,15 +41,15 @@ def build(result: Components, choices: Choices) -> list[Item]:
     ]
     running = line(x, 100 * result.cumulative[:shown], MODEL, "Cumulative", 1.8) | {"mode": "lines+markers"}
     traces.append(running | {"hoverinfo": "all", "hovertemplate": "First %{x}: %{y:.2f}%<extra></extra>"})
-    said = f"The first {k} of {total:,} {'holds' if k == 1 else 'hold'} {percent(result.cumulative[k - 1], 2)} of the variance."
+    said = f"Keeping {k} of {total:,} keeps {percent(result.cumulative[k - 1], 2)} of the variance."
     said += f" The first {shown} are drawn." if shown < total else ""
     ticks = {"dtick": 1} if shown <= 12 else {}
     layout = axes("Component", "Share of variance", ticks, {"ticksuffix": "%", "range": [0, 103]}) | {
         "barmode": "overlay"
     }
     if rules is None:
-        return [Text(said), suggest, Chart("scree-plot", "Scree plot", traces, layout, 440)]
-    chart = Chart("scree-plot", "Scree plot", [*traces, *_marks(result, rules, shown)], layout, 400)
+        return [Text(said), suggest, Chart("scree-plot", "Scree plot", traces, layout, 490)]
+    chart = Chart("scree-plot", "Scree plot", [*traces, *_marks(result, rules, shown)], layout, 440)
     advice = {"parallel analysis": rules.parallel, "Kaiser's rule": rules.kaiser, TARGETS[target.value]: rules.target}
     said += "" if rules.parallel else " No component beats chance."
     said += " Kaiser's rule does not apply here." if rules.kaiser is None else ""

@@ -1,5 +1,6 @@
 import numpy as np
 
+from regression_pca.linalg import Floats
 from regression_pca.models.pca.components import Components
 from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.cloud import ALL_POINTS, RING, dots, sample_of
@@ -38,7 +39,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
         traces = [markers(part, {"size": size, "color": colour, "colorscale": "Viridis"})]
     if len(selected := result.rows.find(choices.selection)[:ALL_POINTS]):
         traces.append(markers(selected, RING | {"size": 7}))
-    heavy = strongest(weights, 6)
+    heavy = _spread_out(weights)
     tips = weights[heavy] * 2.5 * np.sqrt(result.variance[0]) / np.linalg.norm(weights[heavy[0]])
     x, y, z = np.hstack([np.zeros_like(tips), tips]).reshape(-1, 3).T
     traces.append(
@@ -51,10 +52,24 @@ def build(result: Components, choices: Choices) -> list[Item]:
     ]
     look = {"color": MUTED, "gridcolor": faded(MUTED, 0.3), "showbackground": False, "showspikes": False, "nticks": 5}
     scene = {f"{axis}axis": look | {"title": {"text": title(result, at)}} for at, axis in enumerate("xyz")}
-    layout = {"scene": scene | {"aspectmode": "data", "annotations": labels}, "margin": {"l": 0, "r": 0, "b": 0}}
+    layout = {
+        "scene": scene
+        | {"aspectmode": "data", "camera": {"eye": {"x": 1.1, "y": -1.8, "z": 0.8}}, "annotations": labels},
+        "margin": {"l": 0, "r": 0, "b": 0},
+    }
     said = f"Three components hold {percent(result.cumulative[2])} of the variance. Drag to turn them."
     said += f" {len(part):,} of the rows are drawn." if len(part) < result.n else ""
     return [Text(said), Chart("space-plot", "Scores on the first three components", traces, layout, 520)]
+
+
+def _spread_out(weights: Floats) -> list[int]:
+    """The heaviest variables that point different ways, so that their labels stay apart."""
+    chosen: list[int] = []
+    ways = weights / np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1e-300)
+    for at in strongest(weights, 200).tolist():
+        if len(chosen) < 6 and np.all(ways[chosen] @ ways[at] < 0.8):
+            chosen.append(at)
+    return chosen
 
 
 PANEL = Panel("space", "Biplot in 3D", build, HOW, wide=True, uses=(SELECTION, "scores.colour"))

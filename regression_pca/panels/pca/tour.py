@@ -10,7 +10,8 @@ from regression_pca.wording import percent
 HOW = r"""
 A scatter plot of two variables is one shadow of a cloud with an axis for every variable. Here the plane that catches
 the shadow tilts, by the shortest way, into the plane of the first two components. Every frame is a true projection
-$XF$ with $F^\top F = I$, and the variance in view is $\operatorname{tr}(F^\top S F)$. No plane shows more than the last.
+$XF$ with $F^\top F = I$, and the variance in view is $\operatorname{tr}(F^\top S F)$.
+No plane shows more than the last.
 """
 
 
@@ -24,7 +25,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
         "meters": [meter("Variance in view", shares, 1, [percent(s, 2) for s in shares.tolist()])],
         "tilts": True,
     }
-    said = f"These two variables show {percent(shares[0])} of the variance; the first two components {percent(shares[-1])}."
+    said = f"These two variables show {percent(shares[0])} of the variance; PC1 and PC2 show {percent(shares[-1])}."
     return [Text(said + sampled(result)), first, second, Animation("tour-plot", picture)]
 
 

@@ -11,9 +11,9 @@ from regression_pca.panels.pca.axes import strongest
 from regression_pca.wording import listing, percent
 
 HOW = r"""
-Hotelling's $T^2 = \sum_{j \le k} t_j^2 / \lambda_j$ says how far out a row lies *within* the kept components: an extreme
-case of the usual pattern. The distance $\lVert x - W W^\top x \rVert$ says how far it lies *from* them: a row that
-breaks the pattern. Normal data would put 1% of the rows past each dashed line.
+Hotelling's $T^2 = \sum_{j \le k} t_j^2 / \lambda_j$ says how far out a row lies *within* the kept components:
+an extreme case of the usual pattern. The distance $\lVert x - W W^\top x \rVert$ says how far it lies
+*from* them: a row that breaks the pattern. Normal data would put 1% of the rows past each dashed line.
 
 The bars split both measures among the variables, for the selected row.
 """
@@ -52,7 +52,8 @@ def build(result: Components, choices: Choices) -> list[Item]:
     beyond = int(np.sum(excess > 1))
     said = (
         f"{beyond:,} of {result.n:,} rows ({percent(beyond / result.n)}) past a limit. {name} is "
-        f"{'selected' if len(selected) else 'the most unusual'}, mainly for {listing(names[:2])}. Click a point to see another."
+        f"{'selected' if len(selected) else 'the most unusual'}, mainly for {listing(names[:2])}. "
+        "Click a point to see another."
     )
     reasons = Chart("blame-plot", f"The variables that make {name} unusual", traces, bar_axes("Share (%)", names), 380)
     return [Text(said), Beside([[chart], [reasons]])]

@@ -28,7 +28,11 @@ def build(result: Components, choices: Choices) -> list[Item]:
     said = f"How each variable enters the {count(result.components, 'kept component')}."
     names = {at + 1: name for at, name in enumerate(result.weights.columns)}
     flipped = Select("pca.flipped", "Flip the sign of", [n for n in result.spec.flipped if n in names], names, "none")
-    return [Text(said), flipped, Grid("weights", by_variable(result, result.kept), shade=1, most=MOST_ROWS)]
+    return [
+        Text(said),
+        flipped,
+        Grid("weights", by_variable(result, result.kept), shade=float(abs(result.kept).max()), most=MOST_ROWS),
+    ]
 
 
 PANEL = Panel("weights", "Weights", build, HOW)

@@ -50,9 +50,10 @@ def describe(result: Comparison, names: tuple[str, str] = ("Pinned", "Current"))
             f"The {names[1].lower()} model's AIC is {'lower' if change < 0 else 'higher'} by {brief(abs(change))}."
         )
     if test := result.f_test:
+        robust = "hc3" in (result.first.spec.se, result.second.spec.se)
         said.append(
             f"One lies within the other: F {estimate(test.f_statistic)} on {test.df} and {test.df_residual:,} df, "
-            f"p {p_value(test.p_value)}{' (with classical errors)' * ('hc3' in (result.first.spec.se, result.second.spec.se))}."
+            f"p {p_value(test.p_value)}{' (with classical errors)' * robust}."
         )
     elif "leave_one_out_rmse" in result.statistics.index:
         said.append("Neither adds terms to the other, so there is no F test.")

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -41,8 +42,9 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
 
     varied = [column for column in (name, by) if column]
     y = curves.partial_response(fit, varied, rows.residuals) if moved else curves.own_units(fit, rows.observed)
+    xaxis: dict[str, Any] = {}
     if name is None:
-        x, xaxis = sample.rows.positions() + 1.0, {}
+        x = sample.rows.positions().astype(float) + 1
     elif name in levels:
         x = sample.column(name) + np.random.default_rng(0).uniform(-0.22, 0.22, fit.n)
         xaxis = named_ticks(levels[name]) if len(levels[name]) <= MOST_LEVELS else {"showticklabels": False}
@@ -56,14 +58,14 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
         part = cloud.shown
         on_line = curves.along(fit, {c: sample.column(c, part) for c in varied}).fit
         ends = on_line if moved or not held else curves.own_units(fit, rows.fitted[part])
-        under.append(segments(x[part], y[part], x[part], ends, MUTED))
+        under.append(segments((x[part], y[part]), (x[part], ends), MUTED))
 
     response = curves.response_name(fit)
     layout = axes(plain(name or "Row"), plain(response), xaxis)
     said = f"{response} against {name or 'the row number'}{f', with a line for each {by}' if by else ''}."
     if held:
         said += f" Held fixed: {listing(_held(fit, held), 4)}{'; the rows are moved to match' if moved else ''}."
-    chart = cloud.chart("fit-plot", said, [*under, *cloud.traces(groups), *over], layout, choices.selection, 340)
+    chart = cloud.chart("fit-plot", said, [*under, *cloud.traces(groups), *over], layout, choices.selection, 350)
     controls: list[Item] = [along, as_observed] if held else [along] if len(predictors) > 1 else []
     return [Text(said + cloud.caption), *controls, show_segments, chart, Text(equation(fit), "equation")]
 
@@ -104,13 +106,13 @@ def _curves(fit: Fit, name: str | None, by: str | None, cloud: Cloud) -> tuple[l
 def _levels(fit: Fit, name: str) -> tuple[list[Trace], list[Trace]]:
     at = np.arange(len(fit.design.levels[name]), dtype=float)
     means = curves.along(fit, {name: at})
-    wide = segments(at + 0.3, means.pred_low, at + 0.3, means.pred_high, MODEL, 1)
-    narrow = segments(at + 0.3, means.conf_low, at + 0.3, means.conf_high, MODEL, 5)
+    wide = segments((at + 0.3, means.pred_low), (at + 0.3, means.pred_high), MODEL, 1)
+    narrow = segments((at + 0.3, means.conf_low), (at + 0.3, means.conf_high), MODEL, 5)
     keys = [
         wide | {"name": "95% prediction", "showlegend": True},
         narrow | {"name": "95% confidence", "showlegend": True},
     ]
-    return keys, [segments(at - 0.3, means.fit, at + 0.3, means.fit, MODEL, 2.2)]
+    return keys, [segments((at - 0.3, means.fit), (at + 0.3, means.fit), MODEL, 2.2)]
 
 
 def equation(fit: Fit, most: int = 12) -> str:

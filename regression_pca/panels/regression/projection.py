@@ -30,14 +30,15 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     basis = choices.switch("projection.basis", "Orthonormal basis")
     picture = project(fit, centre.value)
     model, error = float(picture.fitted @ picture.fitted), fit.ss_residual
-    space = "a line, drawn within a plane" if picture.dimensions == 1 else "the plane"
-    space = f"{picture.dimensions}-dimensional, and the plane is a slice of it" if picture.dimensions > 2 else space
-    said = f"y stands {brief(picture.angle)}° from its shadow ŷ. The {'centred ' * picture.centred}column space is {space}."
+    space = {1: "a line, drawn within a plane", 2: "the grey plane"}
+    slice_of = f"{picture.dimensions}-dimensional, and the grey plane is a slice of it"
+    said = f"{'Centred, ' * picture.centred}y stands {brief(picture.angle)}° from its shadow ŷ. "
+    said += f"The column space is {space.get(picture.dimensions, slice_of)}."
     is_r_squared = picture.centred or not fit.formula.intercept
     figures = {
-        "‖ŷ‖², the model's sum of squares": model,
-        "+ ‖y − ŷ‖², the residual's": error,
-        "= ‖y‖², the total": model + error,
+        "|ŷ|², the model's sum of squares": model,
+        "+ |y − ŷ|², the residual's": error,
+        "= |y|², the total": model + error,
         "ŷᵀ(y − ŷ), zero but for rounding": picture.inner_product,
         "Angle θ, in degrees": picture.angle,
         "cos²θ = R²" if is_r_squared else "cos²θ, which is R² once centred": np.cos(np.radians(picture.angle)) ** 2,
@@ -56,7 +57,7 @@ def _chart(picture: Projection, basis: bool, description: str) -> Chart:
     across = np.cross(up, along)
     traces = [_path([origin, y], DATA, 7), _path([origin, fitted], MODEL, 7), _path([fitted, y], THIRD, 6, "dash")]
     traces += [_tip(y, DATA), _tip(fitted, MODEL)]
-    labels = [(y, "y", 0, 14), (fitted, "ŷ = Hy", 0, -16), ((y + fitted) / 2, "y − ŷ", 26, 0)]
+    labels = [(y, "y", 0, 18), (fitted, "ŷ = Hy", 0, -20), ((y + fitted) / 2, "y − ŷ", 26, 0)]
     side = min(0.07, y[2] / 2, max(reach / 2, 0.03))
     traces.append(_path([fitted - side * along, fitted - side * along + side * up, fitted + side * up], THIRD, 3))
     sweep = np.linspace(0, np.radians(picture.angle), 24)[:, None]
@@ -68,7 +69,7 @@ def _chart(picture: Projection, basis: bool, description: str) -> Chart:
         end = end * (1.25 * reach + 0.1 if abs(end @ along) > 0.99 and end @ along > 0 else 0.55)
         traces.append(_path([origin, end], MUTED, 3))
         ends.append(end)
-        labels.append((end, plain(name, 20), 0, 12 if end @ along > 0 and len(ends) % 2 else -12))
+        labels.append((end, plain(name, 20), 0, 16 if end @ along > 0 and len(ends) % 2 else -16))
     for at in range(min(picture.dimensions, 2) if basis else 0):
         end = 0.3 * np.eye(3)[at]
         traces += [_path([origin, end], PALETTE[6], 9), _tip(end, PALETTE[6])]
@@ -110,7 +111,7 @@ def _label(point: Floats, text: str, right: int, up: int) -> dict[str, Any]:
 def _scene(points: list[Floats], eye: Floats) -> dict[str, Any]:
     """Equal scales on all three axes, and no perspective, so that the right angle is one."""
     low, high = np.min(points, axis=0) - 0.05, np.max(points, axis=0) + 0.05
-    size = 1.75 * (high - low) / max(1.0, 1.3 * (high - low)[2])
+    size = (high - low) / max(np.linalg.norm((high - low)[:2]) / 2.8, (high - low)[2] / 1.3)
     return {
         **{f"{axis}axis": {"visible": False, "range": [low[at], high[at]]} for at, axis in enumerate("xyz")},
         "aspectmode": "manual",

@@ -36,7 +36,7 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     title = "Weighted residual" if fit.spec.weights else "Residual"
     layout = axes(f"Fitted {plain(fit.response, 40)}", title, yaxis={"zeroline": True})
     traces = [*cloud.traces(), trend(cloud)]
-    chart = cloud.chart("residual-plot", "Residuals against fitted values", traces, layout, choices.selection, 340)
+    chart = cloud.chart("residual-plot", "Residuals against fitted values", traces, layout, choices.selection, 420)
     return [Text(f"{said} Click or lasso points to see their rows."), chart]
 
 

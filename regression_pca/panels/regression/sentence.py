@@ -27,13 +27,14 @@ def sentence(fit: Fit) -> str:
     )
     partners = [other for term in relatives for other in names(*map(_unadjusted, term)) if other != name]
     if any(len(other) > 1 for other in relatives) and partners:
-        return f"How {response_name(fit)} goes with {name} depends on {listing(dict.fromkeys(partners))}{_by_level(fit, name, partners, relatives)}."
+        opening = f"In this model, how {response_name(fit)} goes with {name} depends on"
+        return f"{opening} {listing(dict.fromkeys(partners))}{_by_level(fit, name, partners, relatives)}."
     if len(relatives) > 1 or len(term) > 1:
         return _curve(fit, name, bool(others))
     if name in fit.design.levels:
         return _levels(fit, name, held)
     step, change = _step(fit, term[0])
-    estimate, error = fit.estimates[places[term][0]], np.linalg.norm(fit.root[places[term][0]])
+    estimate, error = fit.estimates[places[term][0]], float(np.linalg.norm(fit.root[places[term][0]]))
     return f"Each {step} goes with {_amount(fit, estimate * change)}{held}{_doubt(fit, estimate, error)}."
 
 
@@ -98,7 +99,7 @@ def _by_level(fit: Fit, name: str, partners: list[str], relatives: list[tuple[Ex
     ):
         return ""
     return (
-        f" in this model: each {_step(fit, name)[0].split(' of ')[0]} goes with {_amount(fit, slopes[low])} for "
+        f": each {_step(fit, name)[0].split(' of ')[0]} goes with {_amount(fit, slopes[low])} for "
         f"{levels[low]}, and {_amount(fit, slopes[high])} for {levels[high]}"
     )
 
