@@ -49,11 +49,13 @@ def register(app: Dash, workspace: Workspace) -> None:
                 app.clientside_callback(function, Input(f"{section.id}-{store}", "data"), prevent_initial_call=True)
 
     @app.callback(
-        Output({"explanation": MATCH}, "children"), Input({"how": MATCH}, "n_clicks"), prevent_initial_call=True
+        Output({"explains": MATCH, "part": "text"}, "children"),
+        Input({"explains": MATCH, "part": "toggle"}, "n_clicks"),
+        prevent_initial_call=True,
     )
     def explain_panel(_: int) -> Any:
         """Only on demand, because typesetting loads 2 MB of script."""
-        return dcc.Markdown(PANELS[ctx.triggered_id["how"]][1].how, mathjax=True)
+        return dcc.Markdown(PANELS[ctx.triggered_id["explains"]][1].how, mathjax=True)
 
 
 def signature(choices: Choices, prefixes: Iterable[str]) -> str:

@@ -68,7 +68,7 @@ _LIST = (
         "polynomial.csv",
         "solvers disagree",
         "Made-up points, fitted by powers of x that are nearly alike. Scroll to “Four ways to solve it”.",
-        _model("y", "x", *(f"I(x^{power})" for power in range(2, 9))),
+        _model("y", "x", *(f"I(x^{power})" for power in range(2, 11))),
     ),
 )
 EXAMPLES = {example.key: example for example in _LIST}

@@ -130,8 +130,12 @@ def _card(panel: Panel[Any], heading: type[html.H2 | html.H3]) -> Component:
     body = html.Div(html.P("Working…", className="waiting"), id=f"{panel.id}-body", className="body")
     if not panel.title:
         return html.Div(body, id=panel.id, className=f"bare {panel.id.rpartition('-')[2]}")
-    summary = html.Summary("How this works", id={"how": panel.id})
-    how = [html.Details([summary, html.Div(id={"explanation": panel.id})], className="how")] if panel.how else []
+    summary = html.Summary("How this works", id={"explains": panel.id, "part": "toggle"})
+    how = (
+        [html.Details([summary, html.Div(id={"explains": panel.id, "part": "text"})], className="how")]
+        if panel.how
+        else []
+    )
     return html.Section(
         [heading(panel.title), body, *how], id=panel.id, className="card wide" if panel.wide else "card"
     )

@@ -98,7 +98,8 @@ class Store:
                 for older in sorted(folder.glob("*.table"), key=os.path.getmtime)[:-2]:
                     with suppress(OSError):
                         older.unlink()
-                storage.save(table, stored)
+                with progress.step(f"Storing {name}"):
+                    storage.save(table, stored)
         return replace(storage.load(stored), origin=Origin.of(path, name, options))
 
     @contextmanager

@@ -13,6 +13,7 @@ from regression_pca.wording import shorten
 # Okabe and Ito's colour-blind-safe palette, with a blue that also shows on a dark page.
 PALETTE = ["#3585d4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8f7bd1", "#a89f2f"]
 DATA, MODEL, THIRD, MUTED = PALETTE[0], PALETTE[5], PALETTE[2], "#8a93a3"
+INK = "#5b6577"  # for arrows; assets/theme.css lightens it in the dark scheme
 DIVERGING = [
     [0, "rgba(213,94,0,0.75)"],
     [0.499, "rgba(213,94,0,0.02)"],

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from regression_pca.errors import InputError
 from regression_pca.parallel import spread
-from regression_pca.tables import dates, numerals, words
-from regression_pca.tables.cells import Cells
+from regression_pca.tables import dates, numerals, scratch, words
+from regression_pca.tables.cells import Cells, Lines
 from regression_pca.tables.options import Kind, ReadOptions
 from regression_pca.tables.table import Column, Floats, Positions
 from regression_pca.wording import count, listing, quote
@@ -22,10 +22,17 @@ Reading = tuple[Column, list[str]]  # a column, and remarks on how it was read
 def convert(cells: Cells, mark: str, options: ReadOptions) -> tuple[list[Column], list[str]]:
     """The typed columns, and notes that say each remark once for all the columns that it holds for."""
     kinds = dict(options.kinds)
-    readings = spread(
-        lambda at: _Converter(cells.names[at], cells.lines, mark, options).read(cells.columns[at], kinds),
-        range(len(cells.names)),
-    )
+    large = 8 * len(cells.lines) * len(cells.names) > scratch.LARGE
+
+    def read(at: int) -> Reading:
+        name, given = cells.names[at], cells.columns[at]
+        if isinstance(given, np.ndarray):
+            return finite(name, given, options.missing) if options.missing else (Column(name, "number", given), [])
+        column, remarks = _Converter(name, cells.lines, mark, options).read(given, kinds)
+        return replace(column, values=scratch.spilled(column.values)) if large else column, remarks
+
+    # A long column takes several times its own size to convert, so large tables go one column at a time.
+    readings = list(map(read, range(len(cells.names)))) if large else spread(read, range(len(cells.names)))
     return [column for column, _ in readings], notes_on(readings)
 
 
@@ -52,7 +59,7 @@ def finite(name: str, values: Floats, codes: Sequence[str]) -> Reading:
 
 
 class _Converter:
-    def __init__(self, name: str, lines: Positions, mark: str, options: ReadOptions) -> None:
+    def __init__(self, name: str, lines: Lines, mark: str, options: ReadOptions) -> None:
         self.name, self.lines, self.mark, self.options = name, lines, mark, options
 
     def read(self, cells: pa.Array, kinds: dict[str, Kind]) -> Reading:
@@ -155,7 +162,7 @@ def _some_like(cells: pa.Array, pattern: str) -> bool:
 
 
 def _zero_padded(cells: pa.Array, values: Floats) -> bool:
-    if np.any(np.modf(values[:1_000])[0] > 0):
-        return False
-    suspects = cells.filter(pc.starts_with(pc.ascii_ltrim_whitespace(cells), "0"))
-    return bool(numerals.matches(suspects, r"^\s*0\d+\s*$").any() and not np.any(np.modf(values)[0] > 0))
+    def whole(part: Floats) -> bool:
+        return not np.any(np.abs(np.modf(part)[0]) > 0)
+
+    return whole(values[:1_000]) and numerals.has_leading_zero(cells) and whole(values)

@@ -10,15 +10,15 @@ from itertools import islice
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 
 from regression_pca.errors import InputError
+from regression_pca.tables import numerals, slabs
 from regression_pca.tables.cells import MOST_COLUMNS, Cells, gather, ragged_row
 from regression_pca.tables.encoding import Bytes, to_utf8
 from regression_pca.tables.identifiers import ROW_NAMES
 from regression_pca.tables.layout import SAMPLE, Layout, find_end, find_start, skipped
 from regression_pca.tables.options import SEPARATORS, ReadOptions
-from regression_pca.tables.records import Record
+from regression_pca.tables.records import JUDGED, Record
 
 _LINE = re.compile(rb"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _SPACED = {" ": re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)'), "  ": re.compile(r'"((?:[^"]|"")*+)"|(\S++(?: \S++)*+)')}
@@ -49,7 +49,7 @@ def cut(raw: Bytes, options: ReadOptions) -> tuple[Cells, Layout, ReadOptions]:
     footer: list[Record] = []
     if not options.last_line:
         stop, footer = _footer(data, start, stop, separator, layout, max(map(len, head)))
-    cells = _cut_in_arrow(data, start, stop, separator, layout, max(map(len, head)))
+    cells = _cut_in_arrow(data, (start, stop), layout, records, replace(options, separator=separator))
     if cells is None:
         body = _records(_lines(data, start, stop), separator, layout.first_line, checked=True)
         cells = gather(body, layout, options.skip_ragged)
@@ -166,36 +166,34 @@ def _footer(
         return stop, []
     stop -= sum(map(len, tail[footer[0].line :]))
     written = [record for record in footer if not record.blank]
-    offset = layout.first_line + _count_lines(data, start, stop) - footer[0].line if written else 0
+    offset = (
+        layout.first_line + slabs.count_lines(data, start, stop, slabs.line_end(data, start, stop)) - footer[0].line
+        if written
+        else 0
+    )
     return stop, [replace(record, line=record.line + offset) for record in written]
 
 
-def _count_lines(data: Bytes, start: int, stop: int) -> int:
-    codes = np.frombuffer(data, np.uint8)[start:stop]
-    end = ord("\n" if data.find(b"\n", start, stop) >= 0 else "\r")
-    ends = sum(int(np.count_nonzero(codes[at : at + (1 << 20)] == end)) for at in range(0, len(codes), 1 << 20))
-    return ends + bool(len(codes) and codes[-1] != end)
-
-
-def _cut_in_arrow(data: Bytes, start: int, stop: int, separator: str, layout: Layout, longest: int) -> Cells | None:
+def _cut_in_arrow(
+    data: Bytes, span: tuple[int, int], layout: Layout, sample: Sequence[Record], options: ReadOptions
+) -> Cells | None:
     """None unless every line is one row of the table's width; `gather` then mends the rows or names the fault."""
-    quoted = data.find(b'"', start, stop) >= 0
+    separator = str(options.separator)
     # Arrow knows neither runs of spaces nor a space before an opening quote.
-    unknown = [b"  ", b"\t", b"\n "] if separator == " " else [f'{separator} "'.encode()] * quoted
-    if separator == "  " or any(data.find(gap, start, stop) >= 0 for gap in unknown):
+    unknown = (
+        [b"  ", b"\t", b"\n "] if separator == " " else [f'{separator} "'.encode()] * (data.find(b'"', *span) >= 0)
+    )
+    if separator == "  " or any(data.find(gap, *span) >= 0 for gap in unknown):
         return None
-    names = [str(at) for at in range(layout.width)]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(data)[start:stop]),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=min(max(1 << 20, 200 * longest), 1 << 30)),
-            pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), strings_can_be_null=True, null_values=[""]
-            ),
-        )
-    except pa.ArrowInvalid:
+    rows = [record for record in sample if record.line >= layout.first_line and len(record.cells) == layout.width]
+    likely = [at for at in range(layout.width) if layout.valued.get(at) == "number" or at >= JUDGED]
+    cells = pa.array([record.cells[at] for record in rows[:100] for at in likely[:JUDGED]], pa.string())
+    mark = options.decimal or numerals.vote([cells]) or ("." if separator == "," else None)
+    numbers = likely if mark and not options.kinds else []
+    columns = slabs.cut_rows(data, *span, separator, layout.width, numbers, mark or ".")
+    if columns is None:
         return None
-    if quoted and table.num_rows != _count_lines(data, start, stop):
-        return None
-    return Cells(layout.names, table.columns, np.arange(table.num_rows) + layout.first_line)
+    lines = np.arange(layout.first_line, layout.first_line + len(columns[0]), dtype=np.int32)
+    # Numbers that were read with a mark settle it for the rest of the file.
+    settled = any(np.any(np.abs(np.modf(c[:1_000])[0]) > 0) for c in columns[:JUDGED] if isinstance(c, np.ndarray))
+    return Cells(layout.names, columns, lines, mark=mark if settled else None)

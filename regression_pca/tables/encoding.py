@@ -7,6 +7,7 @@ import chardet
 import numpy as np
 
 from regression_pca.errors import InputError
+from regression_pca.tables import scratch
 
 Bytes = bytes | mmap.mmap
 
@@ -24,7 +25,11 @@ def to_utf8(data: Bytes, encoding: str | None) -> tuple[Bytes, str]:
         encoding = "utf-8" if found["encoding"] in ("ascii", "utf-8-sig") else found["encoding"]
     encoding = codecs.lookup(encoding).name
     try:
-        return (data if encoding == "utf-8" else str(data, encoding).encode()), encoding
+        if encoding == "utf-8":
+            return data, encoding
+        texts = codecs.iterdecode((data[at : at + 64 * BLOCK] for at in range(0, len(data), 64 * BLOCK)), encoding)
+        chunks = (text.encode() for text in texts)
+        return scratch.mapped(chunks) if len(data) > scratch.LARGE else b"".join(chunks), encoding
     except UnicodeError:
         raise InputError(f"The file is not {encoding} text.", "Choose its encoding.", "encoding") from None
 

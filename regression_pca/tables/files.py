@@ -4,9 +4,12 @@ import mmap
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from regression_pca import progress
 from regression_pca.errors import InputError
 from regression_pca.tables import delimited, numerals, typed, workbook
-from regression_pca.tables.cells import Cells, sum_rows, tidy
+from regression_pca.tables.cells import Cells
 from regression_pca.tables.columns import convert
 from regression_pca.tables.encoding import Bytes
 from regression_pca.tables.identifiers import label_rows
@@ -14,6 +17,7 @@ from regression_pca.tables.layout import Layout
 from regression_pca.tables.options import ReadOptions
 from regression_pca.tables.records import JUDGED
 from regression_pca.tables.table import Origin, Table
+from regression_pca.tables.tidying import sum_rows, tidy
 
 PARQUET = b"PAR1"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -25,13 +29,14 @@ def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Tabl
     data = _bytes(path)
     if not len(data):
         raise InputError("The file is empty.", "Open a file that holds a table.")
-    if data[:4] == PARQUET and b"\0" in data[-8:]:
-        table = typed.from_parquet(path, name, options)
-    elif data[:4] in WORKBOOKS:
-        cells, layout, reading, sheets = workbook.cut(path, options)
-        table = replace(_from_cells(name, cells, layout, reading, options), sheets=sheets)
-    else:
-        table = _from_cells(name, *delimited.cut(data, options), options)
+    with progress.step(f"Reading {name}"):
+        if data[:4] == PARQUET and b"\0" in data[:1_000] + data[-8:]:
+            table = typed.from_parquet(path, name, options)
+        elif data[:4] in WORKBOOKS:
+            cells, layout, reading, sheets = workbook.cut(path, options)
+            table = replace(_from_cells(name, cells, layout, reading, options), sheets=sheets)
+        else:
+            table = _from_cells(name, *delimited.cut(data, options), options)
     for column, _ in options.kinds:
         table[column]  # raises if there is no such column
     return replace(label_rows(table, options), origin=Origin.of(path, name, options))
@@ -47,17 +52,19 @@ def _bytes(path: Path) -> Bytes:
 
 
 def _from_cells(name: str, cells: Cells, layout: Layout, reading: ReadOptions, options: ReadOptions) -> Table:
-    cells_as_cut, cells = cells, tidy(cells, layout)
-    mark, guess = reading.decimal, ""
+    mark, guess = reading.decimal or cells.mark, ""
     if mark is None:
         # Columns that are empty in the sample, or beyond it, may hold numbers too.
         likely = [
             column
-            for at, column in enumerate(cells_as_cut.columns[: 10 * JUDGED])
-            if layout.valued.get(at) == "number" or at >= JUDGED or column[:20].null_count
+            for at, column in enumerate(cells.columns[: 10 * JUDGED])
+            if not isinstance(column, np.ndarray)
+            and (layout.valued.get(at) == "number" or at >= JUDGED or column[:20].null_count)
         ]
         mark, guess = numerals.decimal_mark(likely, reading.separator)
-        guess = guess or ("Decimal mark: comma." if mark == "," else "")
+    if mark == "," and not guess and not reading.decimal:
+        guess = "Decimal mark: comma."
+    cells = tidy(cells, layout)
     columns, notes = convert(cells, mark, options)
     if not options.last_line and len(totals := sum_rows(cells, columns)):
         cells = cells.without(totals, "as a total of other rows")

@@ -21,6 +21,7 @@ FLAG = r"[bcdefnprsuvz]{1,3}|[EPRF]"  # break, estimate, provisional and the lik
 CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪฿₫₴₦¢]|USD|EUR|GBP|CHF|JPY|kr\.?|zł|Kč"
 SPACE = "[ \u00a0\u202f\u2009]"
 ACCOUNTING_ZERO = rf"^(?:\s*(?:{CURRENCY})\s*[-–]\s*|\s*[-–]\s*(?:{CURRENCY})\s*| ?- {{2,3}})$"
+INVISIBLE = "\0\u200b\u200e\u200f\u202a\u202c\u202d\ufeff"
 OTHER = {".": ",", ",": "."}
 
 
@@ -65,11 +66,22 @@ def cast(cells: pa.Array, mark: str) -> Floats | None:
         return None
 
 
+def has_leading_zero(cells: pa.Array) -> bool:
+    text = pc.ascii_ltrim_whitespace(cells)
+    suspects = text.filter(pc.and_(pc.starts_with(text, "0"), pc.greater(pc.binary_length(text), 1)))
+    return bool(matches(suspects, r"^0\d+\s*$").any())
+
+
 def parse(cells: pa.Array, mark: str) -> Parsed:
     text = pc.utf8_trim_whitespace(cells)
-    plain = matches(text, PLAIN[mark])
-    bare = pc.replace_substring(pc.if_else(plain, text, None), OTHER[mark], "")
-    values = np.array((bare if mark == "." else pc.replace_substring(bare, ",", ".")).cast(pa.float64()))
+    # Often the only words are a few codes that show in the first rows, and the slower pattern is not needed.
+    codes = pc.unique(text[:2_000].filter(~matches(text[:2_000], PLAIN[mark])))
+    plain = ~np.asarray(pc.is_in(text, codes)) & np.asarray(text.is_valid())
+    found = cast(pc.if_else(plain, text, None), mark) if len(codes) < 10 else None
+    if found is None:
+        plain = matches(text, PLAIN[mark])
+        found = cast(pc.replace_substring(pc.if_else(plain, text, None), OTHER[mark], ""), mark)
+    values = np.array(found)
     rest = np.flatnonzero(~plain & np.asarray(cells.is_valid()))
     if not len(rest):
         return Parsed(values)
@@ -81,7 +93,9 @@ def parse(cells: pa.Array, mark: str) -> Parsed:
 
 
 def _parse_decorated(cells: pa.Array, mark: str, beside_plain: bool) -> Parsed:
-    text = pc.utf8_trim_whitespace(cells)
+    text = pc.utf8_trim(pc.utf8_trim_whitespace(cells), INVISIBLE)
+    if (wide := matches(text, "[０-９]")).any():  # as East Asian keyboards type digits
+        text = pc.if_else(wide, pc.utf8_normalize(text, "NFKC"), text)
     before, digits, after, tail = pc.extract_regex(text, NUMBER[mark]).flatten()
     digits = pc.replace_substring(pc.replace_substring_regex(digits, f"[^-+0-9eE{mark}]", ""), ",", ".")
     around = pc.binary_join_element_wise(before, after, "")
@@ -127,10 +141,10 @@ def decimal_mark(columns: Sequence[pa.Array], separator: str | None) -> tuple[st
     if not columns:
         return ".", ""
     head = pc.utf8_trim_whitespace(pa.chunked_array([chunk for cells in columns for chunk in cells[:200].chunks]))
-    if mark := _vote([head[:20_000]]):
+    if mark := vote([head[:20_000]]):
         return mark, ""
     marked = [pc.utf8_trim_whitespace(cells) for cells in columns if matches(cells, r"\d[.,]\d").any()]
-    if mark := _vote(marked):
+    if mark := vote(marked):
         return mark, ""
     # What is left looks like 1,234 or 1.234. Only the separator and the column's other cells can tell.
     doubtful: dict[str, tuple[str, bool]] = {}
@@ -154,6 +168,7 @@ def decimal_mark(columns: Sequence[pa.Array], separator: str | None) -> tuple[st
     )
 
 
-def _vote(columns: Sequence[pa.Array]) -> str | None:
+def vote(columns: Sequence[pa.Array]) -> str | None:
+    """The mark under which more cells are numbers."""
     lead = sum(int(matches(cells, NUMBER["."]).sum()) - int(matches(cells, NUMBER[","]).sum()) for cells in columns)
     return None if lead == 0 else "." if lead > 0 else ","

@@ -88,7 +88,7 @@ def read(name: str, cells: pa.Array, kind: Kind | None) -> tuple[Column, list[st
     if guessed and kind == "category":
         cells, merged = _one_spelling(cells)
         if merged:
-            remarks.append(f"spellings that differ only in letter case read as one ({listing(merged)})")
+            remarks.append(f"variant spellings read as one ({listing(merged)})")
     return from_text(name, cells, kind), remarks
 
 
@@ -102,19 +102,23 @@ def _is_value(code: str, others: Sequence[str]) -> bool:
 
 
 def _one_spelling(cells: pa.Array) -> tuple[pa.Array, list[str]]:
-    """Male, male and MALE become the commonest of them. Case that carries meaning (AA, Aa, aa) is left alone."""
+    """Male, male and MALE. become the commonest of them."""
     counts = {entry["values"]: entry["counts"] for entry in pc.value_counts(cells.drop_null()).to_pylist()}
     groups = defaultdict(list)
     for word in sorted(counts, key=lambda word: (-counts[word], _dictionary_order(word))):
-        groups[word.casefold()].append(word)
-    usual = {}
-    for folded, (commonest, *rarer) in groups.items():
-        doubled = re.fullmatch(r"(?:(.)\1)+", folded)
-        for word in rarer:
-            styled = word in (word.lower(), word.upper(), word.title(), word.capitalize())
-            if styled and not doubled and (len(word) > 1 or len(groups) > 1):
-                usual[word] = commonest
+        groups[_essence(word)].append(word)
+    # The same letter in both cases, and nothing else, is two codes.
+    same = [] if len(groups) == 1 and len(next(iter(groups))) == 1 else groups.values()
+    usual = {word: commonest for commonest, *rarer in same for word in rarer}
     if usual:
         spellings = pa.array([usual.get(word, word) for word in counts])
         cells = spellings.take(pc.index_in(cells, pa.array(list(counts))))
-    return cells, [f"{word} as {commonest}" for word, commonest in usual.items()]
+    return cells, [f"{quote(word)} as {quote(commonest)}" for word, commonest in usual.items()]
+
+
+def _essence(word: str) -> str:
+    """Without what typing varies. Case that carries meaning, as in mM or the genotypes AA, Aa and aa, stays."""
+    visible = "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFKC", word).split())))
+    bare = visible.removesuffix(".").strip() or word
+    styled = bare in (bare.lower(), bare.upper(), bare.title(), bare.capitalize())
+    return bare.casefold() if styled and not re.fullmatch(r"(?i)(?:(.)\1)+", bare) else bare

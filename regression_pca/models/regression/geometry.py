@@ -9,6 +9,8 @@ from regression_pca.linalg.factor import triangle
 from regression_pca.models.regression.fit import Fit
 from regression_pca.models.regression.rowwise import rowwise
 
+OTHERS = "the sum of the other terms"
+
 
 @dataclass(frozen=True)
 class Projection:
@@ -35,7 +37,7 @@ def project(fit: Fit, centred: bool) -> Projection:
     labels = [column.name if column.term else "1" for column in fit.columns[centred:]]
     if len(labels) > 2:
         rest = x[:, 1:] @ fit.estimates[1 + centred :]
-        x, labels = np.column_stack([x[:, 0], rest]), [labels[0], "the other terms"]
+        x, labels = np.column_stack([x[:, 0], rest]), [labels[0], OTHERS]
     r = triangle(np.column_stack([x, fitted]))
     r *= np.where(np.diag(r) < 0, -1, 1)[:, None]
     flat = np.zeros((3, len(r)))

@@ -7,11 +7,10 @@ import numpy as np
 
 from regression_pca.linalg import Floats
 from regression_pca.panels.content import Trace
-from regression_pca.panels.figures import MUTED, plain, segments
+from regression_pca.panels.figures import INK, MUTED, plain, segments
 from regression_pca.panels.pca.axes import strongest
 from regression_pca.wording import shorten
 
-INK = "#5b6577"
 MOST_ARROWS = 80
 MOST_LABELS = 10
 LETTER, LINE = 7.0, 16.0  # a label's size in pixels, at its widest

@@ -7,7 +7,6 @@ from regression_pca.panels.cloud import ALL_POINTS, RING, dots, sample_of
 from regression_pca.panels.content import Chart, Item, Text, Trace
 from regression_pca.panels.figures import DATA, MUTED, faded, plain
 from regression_pca.panels.panel import Panel
-from regression_pca.panels.pca.arrows import INK
 from regression_pca.panels.pca.axes import colour_choice, colouring, strongest, title
 from regression_pca.tables.table import Positions
 from regression_pca.wording import percent
@@ -43,7 +42,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
     tips = weights[heavy] * 2.5 * np.sqrt(result.variance[0]) / np.linalg.norm(weights[heavy[0]])
     x, y, z = np.hstack([np.zeros_like(tips), tips]).reshape(-1, 3).T
     traces.append(
-        {"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, "line": {"color": INK, "width": 3}}
+        {"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, "line": {"color": MUTED, "width": 3}}
         | {"showlegend": False, "hoverinfo": "skip"}
     )
     labels = [

@@ -5,10 +5,10 @@ import pandas as pd
 
 from regression_pca.linalg import Floats
 from regression_pca.models.regression.fit import Fit
-from regression_pca.models.regression.geometry import Projection, project
+from regression_pca.models.regression.geometry import OTHERS, Projection, project
 from regression_pca.panels.choices import Choices
 from regression_pca.panels.content import Beside, Chart, Grid, Item, Text, Trace
-from regression_pca.panels.figures import DATA, MODEL, MUTED, PALETTE, THIRD, plain
+from regression_pca.panels.figures import DATA, MODEL, MUTED, PALETTE, THIRD
 from regression_pca.panels.panel import Panel
 from regression_pca.wording import brief, number
 
@@ -30,8 +30,8 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     basis = choices.switch("projection.basis", "Orthonormal basis")
     picture = project(fit, centre.value)
     model, error = float(picture.fitted @ picture.fitted), fit.ss_residual
-    space = {1: "a line, drawn within a plane", 2: "the grey plane"}
-    slice_of = f"{picture.dimensions}-dimensional, and the grey plane is a slice of it"
+    space = {1: "a line, drawn within a plane", 2: "the ruled plane"}
+    slice_of = f"{picture.dimensions}-dimensional, and the ruled plane is a slice of it"
     said = f"{'Centred, ' * picture.centred}y stands {brief(picture.angle)}° from its shadow ŷ. "
     said += f"The column space is {space.get(picture.dimensions, slice_of)}."
     is_r_squared = picture.centred or not fit.formula.intercept
@@ -46,10 +46,14 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     frame = pd.DataFrame({"Pythagoras": list(figures), "Value": list(figures.values())})
     controls: list[Item] = [centre, basis] if fit.formula.intercept and fit.rank > 1 else [basis]
     grid = Grid("projection", frame, {"Value": lambda value: number(value, 4)})
-    return [Text(said), Beside([[_chart(picture, basis.value, said)], [*controls, grid]])]
+    spanning = [
+        (_symbol(name, at), "the column of ones" if name == "1" else name) for at, name in enumerate(picture.spanning)
+    ]
+    key = Text(f"In the plane: {'; '.join(f'{symbol} is {name}' for symbol, name in spanning)}.", "note")
+    return [Text(said), Beside([[_chart(picture, basis.value, said, choices.narrow), key], [*controls, grid]])]
 
 
-def _chart(picture: Projection, basis: bool, description: str) -> Chart:
+def _chart(picture: Projection, basis: bool, description: str, narrow: bool) -> Chart:
     length = np.linalg.norm(picture.observed)
     y, fitted, origin, up = picture.observed / length, picture.fitted / length, np.zeros(3), np.array([0, 0, 1.0])
     reach = np.linalg.norm(fitted)
@@ -63,32 +67,38 @@ def _chart(picture: Projection, basis: bool, description: str) -> Chart:
     sweep = np.linspace(0, np.radians(picture.angle), 24)[:, None]
     traces.append(_path(list(0.26 * (np.cos(sweep) * along + np.sin(sweep) * up)), MUTED, 3))
     labels.append((0.33 * (np.cos(sweep[12]) * along + np.sin(sweep[12]) * up), "θ", 0, 0))
-    ends = [origin, fitted, 0.4 * across, -0.4 * across]
-    for name, vector in picture.spanning.items():
-        end = vector / np.linalg.norm(vector)
-        end = end * (1.25 * reach + 0.1 if abs(end @ along) > 0.99 and end @ along > 0 else 0.55)
-        traces.append(_path([origin, end], MUTED, 3))
+    ends = [origin, fitted, 0.3 * across, -0.3 * across]
+    for at, (name, vector) in enumerate(picture.spanning.items()):
+        way = vector / np.linalg.norm(vector)
+        end = way * ((1.2 + 0.2 * at) * reach + 0.1 if way @ along > 0.9 else 0.55)
+        traces.append(_path([origin, end], MUTED, 5))
         ends.append(end)
-        labels.append((end, plain(name, 20), 0, 16 if end @ along > 0 and len(ends) % 2 else -16))
+        labels.append((end + 0.08 * way, _symbol(name, at), 0, 0))
     for at in range(min(picture.dimensions, 2) if basis else 0):
         end = 0.3 * np.eye(3)[at]
         traces += [_path([origin, end], PALETTE[6], 9), _tip(end, PALETTE[6])]
-        labels.append((end, f"q{'₁₂'[at]}", 0, -14))
+        labels.append((end, f"q{'₁₂'[at]}", -16 * at, 16 * at - 16))
     first, second = np.array(ends) @ along, np.array(ends) @ across
-    corners = [
-        a * along + b * across
-        for a in (first.min() - 0.14, first.max() + 0.14)
-        for b in (second.min() - 0.1, second.max() + 0.1)
-    ]
-    plane = _xyz(corners) | {"type": "mesh3d", "i": [0, 1], "j": [1, 2], "k": [2, 3], "color": MUTED, "opacity": 0.2}
-    eye = 0.55 * along - 1.45 * across + 0.55 * up
-    scene = _scene([*corners, y], eye) | {"annotations": [_label(*label) for label in labels]}
+    # The plane is ruled, because WebGL leaves a ghost of a translucent surface when the chart changes.
+    a, b = (np.arange(np.floor(10 * side.min()) - 1, np.ceil(10 * side.max()) + 2) / 10 for side in (first, second))
+    gap = np.full(3, np.nan)
+    rules = [[at * along + b[0] * across, at * along + b[-1] * across, gap] for at in a]
+    rules += [[a[0] * along + at * across, a[-1] * along + at * across, gap] for at in b]
+    plane = _path([point for rule in rules for point in rule], "#a5adbb", 1)
+    corners = [*rules[0][:2], *rules[len(a) - 1][:2]]
+    eye = 0.5 * along - 1.45 * across + 0.7 * up
+    scene = _scene([*corners, y], eye, 1.9 if narrow else 3.1) | {"annotations": [_label(*label) for label in labels]}
     layout = {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "showlegend": False, "hovermode": False}
-    return Chart("projection-plot", description, [plane | {"hoverinfo": "skip"}, *traces], layout, 340)
+    return Chart("projection-plot", description, [plane, *traces], layout, 340)
+
+
+def _symbol(name: str, at: int) -> str:
+    """Names would overlap in the picture, so a key under it gives them."""
+    return name if name == "1" else "rest" if name == OTHERS else f"x{'₁₂'[at]}"
 
 
 def _xyz(points: list[Floats]) -> dict[str, Any]:
-    return dict(zip("xyz", np.array(points).T.tolist(), strict=True))
+    return dict(zip("xyz", np.array(points).T, strict=True))
 
 
 def _path(points: list[Floats], colour: str, width: int, dash: str = "solid") -> Trace:
@@ -108,10 +118,10 @@ def _label(point: Floats, text: str, right: int, up: int) -> dict[str, Any]:
     return place | {"text": text, "showarrow": False, "xshift": right, "yshift": up, "font": {"size": 14}}
 
 
-def _scene(points: list[Floats], eye: Floats) -> dict[str, Any]:
+def _scene(points: list[Floats], eye: Floats, width: float) -> dict[str, Any]:
     """Equal scales on all three axes, and no perspective, so that the right angle is one."""
     low, high = np.min(points, axis=0) - 0.05, np.max(points, axis=0) + 0.05
-    size = (high - low) / max(np.linalg.norm((high - low)[:2]) / 2.8, (high - low)[2] / 1.3)
+    size = (high - low) / max(np.linalg.norm((high - low)[:2]) / width, (high - low)[2] / 1.3)
     return {
         **{f"{axis}axis": {"visible": False, "range": [low[at], high[at]]} for at, axis in enumerate("xyz")},
         "aspectmode": "manual",

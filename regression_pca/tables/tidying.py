@@ -1,0 +1,101 @@
+"""Rows and columns inside the data block that are not data."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from regression_pca.errors import InputError
+from regression_pca.tables import numerals
+from regression_pca.tables.cells import Cells
+from regression_pca.tables.headers import distinct
+from regression_pca.tables.identifiers import ROW_NAMES
+from regression_pca.tables.layout import TOTAL, Layout
+from regression_pca.tables.table import Column, Floats, Mask, Positions
+from regression_pca.wording import count, listing
+
+
+def tidy(cells: Cells, layout: Layout) -> Cells:
+    """Without empty rows and columns, comments and repeated headers, and with distinct names."""
+    if len(rows := _without_values(cells, layout)):
+        text = cells.text(rows)
+        joined = pc.binary_join_element_wise(*text, "")
+        header = "".join(cell.strip() for cell in layout.header.cells) if layout.header else None
+        ruled = numerals.matches(joined, r"^[-=+:]*[-=]{6}[-=+:]*$") & ~numerals.matches(text[0], "^.{1,2}$")
+        comment = numerals.matches(text[0], "^(#|//)") & ~numerals.matches(text[0], f"^(?:{numerals.ERRORS})$")
+        lines = cells.lines[rows]
+        for why, found in {
+            "as empty": numerals.matches(joined, "^$") | ruled,
+            "as a repeated header": np.asarray(pc.equal(joined, pa.scalar(header, pa.string())).fill_null(False)),
+            "as a comment": comment & np.asarray(pc.equal(joined, text[0])) & bool(layout.valued),
+        }.items():
+            cells = cells.without(np.flatnonzero(np.isin(cells.lines, lines[found])), why) if found.any() else cells
+    if not len(cells.lines):
+        raise InputError("The file has a header but no rows of data.", "Open a file with rows under its header.")
+    used = [at for at, column in enumerate(cells.columns) if not _empty(column)]
+    empty = [cells.names[at] for at in sorted(set(range(len(cells.columns))) - set(used))]
+    names, notes = distinct([cells.names[at] for at in used], used)
+    if empty:
+        named = [name for name in empty if name and name != ROW_NAMES]
+        named += [f"{len(empty) - len(named)} with no name"] * (0 < len(named) < len(empty))
+        notes.append(f"{count(len(empty), 'empty column')} left out{': ' * bool(named)}{listing(named)}.")
+    return replace(cells, names=names, columns=[cells.columns[at] for at in used], notes=(*cells.notes, *notes))
+
+
+def _without_values(cells: Cells, layout: Layout) -> Positions:
+    """The rows that have no number in the first few valued columns. Only they can be anything but data."""
+    rows = None
+    for column in [cells.columns[at] for at in layout.valued if at < len(cells.columns)][:3] or cells.columns[:1]:
+        if isinstance(column, np.ndarray):
+            lacking = np.isnan(column if rows is None else column[rows])
+        else:
+            lacking = ~numerals.matches(column if rows is None else column.take(rows), r"^\W*\d")
+        rows = np.flatnonzero(lacking) if rows is None else rows[lacking]
+    assert rows is not None
+    return rows
+
+
+def _empty(column: pa.ChunkedArray | Floats) -> bool:
+    if isinstance(column, np.ndarray):
+        return bool(column[0] != column[0] and np.isnan(column).all())
+    return column.null_count == len(column)
+
+
+@np.errstate(all="ignore")
+def sum_rows(cells: Cells, columns: Sequence[Column]) -> Positions:
+    """Rows that add up other rows: subtotals that say so, and a last row that is the sum of every column."""
+    numbers = [column.values for column in columns if column.kind == "number"][:20]
+    n = len(cells.lines)
+    if not numbers or n < 4:
+        return np.empty(0, np.intp)
+
+    def sums(row: int, parts: slice | Mask) -> list[bool]:
+        checked = [values for values in numbers if values[row] != 0 and not np.isnan(values[row])]
+        return [bool(np.isclose(np.nansum(values[parts]), values[row], rtol=2e-3, atol=0)) for values in checked]
+
+    worded = np.zeros(n, bool)
+    for column in [column for column in columns if column.words is not None][:3]:
+        hits = np.flatnonzero(numerals.matches(column.words, rf"(?i)\b{TOTAL}\b"))
+        worded |= np.isin(column.values, hits) if len(hits) else False
+    found = []
+    if worded.sum() <= min(n / 3, 1_000):
+        marks = np.flatnonzero(worded).tolist()
+        for previous, row in zip([-1, *marks], marks, strict=False):
+            verdicts = sums(row, slice(previous + 1, row)) if row - previous > 2 else sums(row, ~worded)
+            if sum(verdicts) >= len(verdicts) / 2 > 0:
+                found.append(row)
+    others = np.ones(n, bool)
+    others[[*found, n - 1]] = False
+    last = numbers[-1]
+    if (
+        n - 1 not in found
+        and n > 5
+        and np.isclose(last.sum(where=others & ~np.isnan(last)), last[-1], rtol=2e-3, atol=0)
+    ):
+        verdicts = sums(n - 1, others)
+        unlabelled = any(np.isnan(column.values[-1]) for column in columns[:1])
+        if verdicts and all(verdicts) and (len(verdicts) > 1 or unlabelled):
+            found.append(n - 1)
+    return np.array(found, np.intp)
