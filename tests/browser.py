@@ -11,17 +11,14 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
 
-def find_browser():
-    """The paths of Chrome or Chromium and of its driver, or None."""
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
-    binary = os.environ.get("CHROME_BINARY") or next(filter(None, map(shutil.which, names)), None)
-    driver = shutil.which("chromedriver")
-    return (binary, driver) if binary and driver else None
-
-
 def chrome_options():
+    """Chrome and its driver come from the PATH if they are there; otherwise Selenium looks for them."""
+    os.environ["SE_AVOID_STATS"] = "true"
+    if shutil.which("chromedriver"):
+        os.environ["SE_OFFLINE"] = "true"
     options = webdriver.ChromeOptions()
-    options.binary_location = find_browser()[0]
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    options.binary_location = next(filter(None, map(shutil.which, names)), "")
     flags = "headless=new disable-background-networking disable-component-update disable-sync no-first-run"
     for flag in [*flags.split(), "window-size=1440,1000", "disable-dev-shm-usage", "hide-scrollbars"]:
         options.add_argument(f"--{flag}")
@@ -32,7 +29,7 @@ def chrome_options():
 
 
 def launch():
-    return webdriver.Chrome(chrome_options(), webdriver.ChromeService(find_browser()[1]))
+    return webdriver.Chrome(chrome_options(), webdriver.ChromeService(shutil.which("chromedriver")))
 
 
 class Page:
