@@ -95,7 +95,9 @@ const page = (() => {
 
   function dismiss() {
     trouble("");
+    if (!byId("notice").childElementCount) return;
     dash_clientside.set_props("notice", { children: [] });
+    for (const box of all("textarea")) box.value = box.defaultValue;
   }
 
   function trouble(text, retriable = false) {
@@ -172,8 +174,14 @@ const page = (() => {
     if (!target.closest("#export > summary")) byId("export")?.removeAttribute("open");
     if (!button) return;
     const { change: patch, tab, open } = button.dataset;
+    const card = patch && button.closest(".card, .headline, .sidebar");
+    if (card) {
+      // The button is about to be redrawn, so keep the keyboard's place near it.
+      card.tabIndex = -1;
+      card.focus({ preventScroll: true });
+    }
     if (patch) change(JSON.parse(patch));
-    else if (tab) change({ tab });
+    else if (tab) dismiss(), change({ tab });
     else if (open) change({ [`open.${open}`]: !choices[`open.${open}`] });
     else undo();
   });
@@ -183,6 +191,11 @@ const page = (() => {
   addEventListener("keydown", (event) => {
     const typing = event.target.matches("input:not([type=checkbox], [type=range]), textarea");
     if ((event.ctrlKey || event.metaKey) && event.key === "z" && !typing) undo();
+    if (event.key === "Enter" && event.target.matches("textarea")) {
+      event.preventDefault();
+      event.target.blur();
+      event.target.focus();
+    }
     if (event.key === "Escape") byId("export").removeAttribute("open");
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     if (step && event.target.dataset.tab) {

@@ -3,6 +3,7 @@ customElements.define(
   "turning-axes",
   class extends HTMLElement {
     static SECONDS = 3;
+    static positions = new Map(); // so that ticking an option does not wind the turn back
 
     connectedCallback() {
       this.scene = JSON.parse(this.dataset.scene);
@@ -18,7 +19,9 @@ customElements.define(
       const side = add(this, "div", { className: "gauges" });
       const transport = add(side, "div", { className: "transport" });
       this.button = add(transport, "button", { type: "button", className: "action primary", textContent: "Play" });
-      this.scrubber = add(transport, "input", { type: "range", max: this.last, value: 0, ariaLabel: "How far it has turned" });
+      this.scrubber = add(transport, "input", { type: "range", max: this.last, ariaLabel: "How far it has turned" });
+      this.turn = `${this.id} ${this.scene.names} ${this.scene.degrees}`;
+      this.scrubber.value = this.constructor.positions.get(this.turn) ?? 0;
       this.angle = add(transport, "span");
       this.meters = this.scene.meters.map((meter) => {
         const row = add(side, "div", { className: "meter" });
@@ -38,6 +41,7 @@ customElements.define(
 
     disconnectedCallback() {
       this.pause();
+      this.constructor.positions.set(this.turn, this.scrubber.value);
       this.resizing.disconnect();
       this.scheme.onchange = null;
       this.replaceChildren();
@@ -144,7 +148,7 @@ customElements.define(
           link([-1.04 * x, -1.04 * y], [1.04 * x, 1.04 * y]);
           context.stroke();
           const room = size / 2 - context.measureText(label).width / 2 - 2;
-          const place = [Math.max(-room, Math.min(room, 1.08 * end * x * unit)), -1.08 * end * y * unit + (Math.abs(y) < 0.35 ? 11 : 0)];
+          const place = [Math.max(-room, Math.min(room, 1.08 * end * x * unit)), -1.08 * end * y * unit + (Math.abs(y) < 0.35 ? 13 : 0)];
           begin(colour, 1, 4);
           context.strokeStyle = ground;
           context.strokeText(label, ...place);

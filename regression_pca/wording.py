@@ -1,7 +1,9 @@
 """Numbers and lists as they are written for people."""
 
 import math
-from collections.abc import Iterable
+import os
+import re
+from collections.abc import Iterable, Sequence
 
 UNDEFINED = "—"
 
@@ -58,6 +60,19 @@ def shorten(text: str, most: int = 40) -> str:
     """Cut the middle, because long names tend to differ at either end."""
     text = " ".join(text.split())
     return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
+
+
+def shorten_apart(texts: Sequence[str], most: int) -> list[str]:
+    """Shortened so that they still differ: those that would coincide lose their common start instead."""
+    short = [shorten(text, most) for text in texts]
+    for clash in {text for text in short if short.count(text) > 1}:
+        alike = [at for at, text in enumerate(short) if text == clash]
+        common = os.path.commonprefix([texts[at] for at in alike])  # noqa: RUF071 (these are not paths)
+        start = len(common) - len(re.split(r"[\W_]", common)[-1][-most // 3 :])
+        for at in alike:
+            rest = texts[at][start:]
+            short[at] = "…" * (start > 0) + (rest if len(rest) < most else f"{rest[: most - 2]}…")
+    return short
 
 
 def quote(text: str) -> str:

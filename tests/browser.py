@@ -112,7 +112,7 @@ class Page:
         return self.settle()
 
     def type(self, label, text):
-        box = self.field(label).find_element(By.CSS_SELECTOR, "input:not([type=range])")
+        box = self.field(label).find_element(By.CSS_SELECTOR, "input:not([type=range]), textarea")
         box.send_keys(Keys.CONTROL, "a")
         box.send_keys(text or Keys.DELETE, Keys.ENTER)
         return self.settle()

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
+from selenium.common.exceptions import WebDriverException
 
-from tests.browser import chrome_options
+from tests.browser import chrome_options, launch
 
 DATA = Path(__file__).parent.parent / "data"
 
@@ -70,6 +71,14 @@ def write(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="session")
+def browser_found():
+    try:
+        launch().quit()
+    except WebDriverException:
+        pytest.skip("No Chrome or Chromium could be started, so the page is not tested in a browser")
 
 
 @pytest.fixture(scope="session")

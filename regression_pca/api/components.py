@@ -10,12 +10,13 @@ import pandas as pd
 
 from regression_pca.api.display import Displayed
 from regression_pca.api.exports import Exportable
-from regression_pca.api.tables import Data, as_rows, as_table, narrowed
+from regression_pca.api.tables import Data, as_rows, as_table, narrowed, row_numbers
 from regression_pca.errors import InputError
 from regression_pca.linalg import Floats
+from regression_pca.models.finding import Finding
 from regression_pca.models.pca import associations, interpretation, unusual
-from regression_pca.models.pca.associations import Finding
 from regression_pca.models.pca.components import Components
+from regression_pca.models.pca.findings import diagnose
 from regression_pca.models.pca.how_many import HowMany, how_many
 from regression_pca.models.pca.spec import LOGS, PcaSpec, Preparation
 from regression_pca.tables.reshaping import transposed
@@ -107,11 +108,11 @@ class PCA(Displayed, Exportable, Components):
         scores = self._by_row(self.project(found.directions).T, names)
         return Factors(pd.DataFrame(found.loadings, self.variables, names), scores, shared, 1 - shared)
 
-    def diagnose(self) -> list[Finding]:
+    def diagnose(self) -> list[Finding[PcaSpec]]:
         """The classic mistakes that this PCA shows signs of."""
-        return associations.diagnose(self)
+        return diagnose(self)
 
-    def apply(self, finding: Finding) -> Self:
+    def apply(self, finding: Finding[PcaSpec]) -> Self:
         """The PCA with a finding's remedy."""
         return self.of(self.prepared.data, finding.remedied)
 
@@ -138,11 +139,14 @@ def pca(
     table = transposed(as_table(data)) if transpose else as_rows(data)
     steps = Preparation(
         columns=None if columns is None else (columns,) if isinstance(columns, str) else tuple(map(str, columns)),
-        excluded=tuple(np.unique(np.fromiter(exclude, int)).tolist()),
+        excluded=row_numbers(exclude),
         equal_totals=equal_totals,
         log=LOGS[0] if log is True else log or None,
         impute=2 if impute is True else int(impute),
         top=top,
     )
     used = steps.columns or [column.name for column in table.head.measurements]
-    return PCA.of(narrowed(table, used, steps.excluded), PcaSpec(steps, standardise, components, tuple(flip)))
+    return PCA.of(
+        narrowed(table, used, steps.excluded),
+        PcaSpec(steps, standardise, components and int(components), row_numbers(flip)),
+    )

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-import numpy as np
 import pandas as pd
 
 from regression_pca.api.display import Displayed
 from regression_pca.api.exports import Exportable
-from regression_pca.api.tables import Data, as_rows, as_table, narrowed
+from regression_pca.api.tables import Data, as_rows, as_table, level_name, narrowed, row_numbers
 from regression_pca.errors import InputError
+from regression_pca.models.finding import Finding
 from regression_pca.models.regression import collinearity, comparison, findings, fit, prediction, solver_race
 from regression_pca.models.regression.formula import parse
 from regression_pca.models.regression.on_components import ComponentRegression, on_components
@@ -65,11 +65,11 @@ class Fit(Displayed, Exportable, fit.Fit):
         result = prediction.predict(self, prediction.read_new(self, lambda options: as_table(new, options)), level)
         return result.set_axis(new.index) if isinstance(new, pd.DataFrame) else result
 
-    def diagnose(self) -> list[findings.Finding]:
+    def diagnose(self) -> list[Finding[RegressionSpec]]:
         """What is wrong with the model, the largest first."""
         return findings.diagnose(self)
 
-    def apply(self, finding: findings.Finding) -> Self:
+    def apply(self, finding: Finding[RegressionSpec]) -> Self:
         """The model with a finding's remedy."""
         return self.of(self.data, finding.remedied)
 
@@ -96,9 +96,11 @@ def regress(
     exclude: Iterable[int] = (),
 ) -> Fit:
     """Fit `formula`, written as in R. `exclude` takes row numbers, which count from 1."""
+    if not isinstance(weights, str | None):
+        raise InputError("`weights` is the name of a column.", "Add the weights to the table.")
     table = as_rows(data)
     everything = [column.name for column in table.head.columns if column.kind != "label" and column.name != weights]
-    chosen = tuple(sorted((name, str(level)) for name, level in (baselines or {}).items()))
-    excluded = tuple(np.unique(np.fromiter(exclude, int)).tolist())
+    chosen = tuple(sorted((name, level_name(level)) for name, level in (baselines or {}).items()))
+    excluded = row_numbers(exclude)
     spec = RegressionSpec(parse(formula, everything), weights, se.lower(), chosen, excluded)
     return Fit.of(narrowed(table, spec.columns, excluded), spec)

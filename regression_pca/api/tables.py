@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from regression_pca.api.display import Displayed
@@ -90,6 +91,14 @@ def narrowed(rows: plain.Partitioned, columns: Sequence[str], excluded: Sequence
     return rows.only(columns)
 
 
+def level_name(level: object) -> str:
+    return str(level).upper() if isinstance(level, bool | np.bool_) else str(level)
+
+
+def row_numbers(given: int | Iterable[int]) -> tuple[int, ...]:
+    return tuple(sorted({int(number) for number in (given if isinstance(given, Iterable) else [given])}))
+
+
 def _public(table: plain.Table) -> Table:
     return Table(**{field.name: getattr(table, field.name) for field in fields(table)})
 
@@ -98,4 +107,4 @@ def _filter(column: str, wanted: Any) -> Filter:
     if isinstance(wanted, tuple) and len(wanted) == 2:
         return Between(column, *("" if end is None else str(end) for end in wanted))
     levels = wanted if pd.api.types.is_list_like(wanted) else [wanted]
-    return OneOf(column, tuple(str(level).upper() if isinstance(level, bool) else str(level) for level in levels))
+    return OneOf(column, tuple(map(level_name, levels)))

@@ -75,7 +75,7 @@ def _reading(command: str, description: str) -> ArgumentParser:
     add("--last-line", type=int, metavar="LINE", help="the last line of data")
     add("--sheet", metavar="NAME")
     add("--missing", action="append", metavar="CODE", help="a further code for a missing value; may be repeated")
-    add("--dates", choices=["day-first", "month-first"])
+    add("--dates", choices=["day-first", "month-first", "year-first"])
     add("--skip-ragged", action="store_true", help="skip lines with the wrong number of cells")
     add("--kind", **_pairs("COLUMN=KIND"), dest="kinds", help="number, category, date or label")
     add("--label", metavar="COLUMN", help="the column that names the rows")

@@ -70,11 +70,6 @@ def _remove(command: Command) -> Reply:
     return Reply(FIRST.choices | {"tab": "data"}, afresh=True, notice=[Text("The file is deleted from the server.")])
 
 
-def _detach(command: Command) -> Reply:
-    command.workspace.remove(command.choices.get(str(command.value), "") or "none")
-    return Reply({str(command.value): None})
-
-
 def _formula(command: Command) -> Reply:
     table = command.workspace.table(command.choices)
     formula = parse(str(command.value), [column.name for column in table.columns if column.kind != "label"])
@@ -121,7 +116,6 @@ COMMANDS: dict[str, Callable[[Command], Reply]] = {
     "open": _open,
     "retry": _open,
     "remove": _remove,
-    "detach": _detach,
     "formula": _formula,
     "form": _form,
     "response_form": _response_form,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from regression_pca.dashboard.guard import visitor
-from regression_pca.dashboard.tabs import PANELS, TABS
+from regression_pca.dashboard.tabs import PANELS
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
 from regression_pca.export import saved
@@ -28,7 +28,7 @@ class Download:
 
 
 def download(workspace: Workspace, choices: Choices, wanted: Mapping[str, Any]) -> Download:
-    """Exports are of the tab in view. From the Data tab, a report has both analyses and a script the regression."""
+    """Exports are of the tab in view. From the Data tab, a report has both analyses and the rest the regression."""
     table, kind, tab = workspace.table(choices), wanted.get("kind"), choices.get("tab", "")
     if kind == "analysis":
         files = {
@@ -44,11 +44,10 @@ def download(workspace: Workspace, choices: Choices, wanted: Mapping[str, Any]) 
         for item in flatten(panel.items(own.result(workspace, choices), choices)):
             if isinstance(item, Grid) and item.name == wanted.get("name"):
                 return Download(file_name(table, item.name, ".csv"), csv_of(grid_columns(item)))
-    if kind == "data":
-        result = next((each for each in TABS if each.id == tab), TABS[0]).result(workspace, choices)
-        return Download(file_name(table, tab, ".csv"), csv_of(rows_with_results(result)))
 
     analysis = Analysis(workspace.components(choices) if tab == "pca" else workspace.fit(choices), choices)
+    if kind == "data":
+        return Download(file_name(table, analysis.kind, ".csv"), csv_of(rows_with_results(analysis.result)))
     if kind == "report":
         both = tab == "data" and len(table.measurements) > 1
         analyses = [analysis, *([Analysis(workspace.components(choices), choices)] if both else [])]

@@ -15,7 +15,7 @@ from regression_pca.dashboard.tabs import PANELS, TABS, Tab
 from regression_pca.dashboard.widgets import components
 from regression_pca.dashboard.workspace import BUSY, Workspace
 from regression_pca.errors import InputError
-from regression_pca.panels.choices import Choices
+from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.content import Action, Item, Text
 from regression_pca.panels.controls import Select
 from regression_pca.panels.data.source import KEY, NAME, PREFIX, source_from
@@ -106,13 +106,15 @@ def _cards(tab: Tab, section: Section, result: Any, choices: Choices, shown: Jso
     """Only a card whose own choices have changed is drawn again."""
     wanted = {p.id: signature(choices, [f"{tab.id}.", f"{p.id}.", *p.uses]) for p in section.panels}
     drawn = shown.get("cards", {})
-    cards = [no_update if drawn.get(p.id) == wanted[p.id] else _card(p, result, choices) for p in section.panels]
+    cards = [no_update if drawn.get(p.id) == wanted[p.id] else _card(tab, p, result, choices) for p in section.panels]
     return {"cards": cards, "shown": {"cards": wanted}}
 
 
-def _card(panel: Panel[Any], result: Any, choices: Choices) -> list[Any]:
+def _card(tab: Tab, panel: Panel[Any], result: Any, choices: Choices) -> list[Any]:
+    view = signature(choices, [f"{tab.id}.", f"{panel.id}."])
+    revisions = {"uirevision": view, "selectionrevision": view + signature(choices, [SELECTION])}
     try:
-        return components(panel.items(result, choices), panel.id)
+        return components(panel.items(result, choices), panel.id, revisions)
     except Exception as error:
         return components([Text(str(explain(error)), "warning")], panel.id)
 

@@ -67,7 +67,7 @@ _LIST = (
     Example(
         "polynomial.csv",
         "solvers disagree",
-        "Made-up points, fitted by powers of x that are nearly alike. Scroll to “Four ways to solve it”.",
+        "Made-up points, fitted by powers of x that are nearly alike. Scroll to “Solvers compared”.",
         _model("y", "x", *(f"I(x^{power})" for power in range(2, 11))),
     ),
 )

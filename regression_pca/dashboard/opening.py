@@ -5,7 +5,6 @@ from typing import Any
 
 from regression_pca.dashboard.guard import visitor
 from regression_pca.dashboard.sidebars.data import reading_controls
-from regression_pca.dashboard.store import GONE
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
 from regression_pca.export import saved
@@ -27,8 +26,8 @@ def open_upload(workspace: Workspace, current: Choices, wanted: dict[str, Any]) 
         restored = saved.unpack(path, store.settings.upload_bytes, lambda *file: store.add(visitor(), *file))
         workspace.remove(key)
         return restored, ""
-    if current.get(NAME, "") == name and _is_gone(workspace, current):
-        attached = [name for name in saved.ATTACHED if _is_gone(workspace, current, name)]
+    if current.get(NAME, "") == name and not store.has(visitor(), current.get(KEY, "")):
+        attached = [name for name in saved.ATTACHED if not store.has(visitor(), current.get(name, ""))]
         return {**current.values, **dict.fromkeys(attached), **wanted}, ""
     choices = workspace.choices({**wanted, NAME: name, "tab": current.get("tab", "regression")})
     with workspace.turn(choices):
@@ -52,14 +51,6 @@ def open_at_start(workspace: Workspace, file: Path) -> dict[str, Any]:
     choices = {KEY: store.share(file, file.name), NAME: file.name}
     starting_formula(workspace.table(workspace.choices(choices)))
     return choices
-
-
-def _is_gone(workspace: Workspace, choices: Choices, name: str = KEY) -> bool:
-    try:
-        workspace.store.locate(visitor(), choices.get(name, ""))
-    except InputError as error:
-        return error.option == GONE
-    return False
 
 
 def ways_out(problem: InputError, wanted: dict[str, Any]) -> list[Item]:

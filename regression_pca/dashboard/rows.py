@@ -109,5 +109,5 @@ def _grid(table: Table, choices: Choices) -> list[Any]:
         style={"height": min(30 * len(table) + 54, 480)},
     )
     said = f"{count(complete_rows(table, []).n, 'row')}. Click a heading to sort."
-    said += f" Selected, and shown first: {len(choices.selection):,}." if choices.selection else ""
+    said += " The selected rows are marked, and come first." if choices.selection else ""
     return [html.P(said, className="plain"), remount(grid)]

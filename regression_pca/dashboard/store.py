@@ -22,8 +22,6 @@ from regression_pca.tables.files import read_file
 from regression_pca.tables.options import ReadOptions
 from regression_pca.tables.table import Origin, Table
 
-GONE = "file"  # the option of the error for a file that is no longer here
-
 
 class Store:
     def __init__(self, settings: Settings) -> None:
@@ -79,10 +77,11 @@ class Store:
             name = (folder / "name").read_text("utf-8")
             os.utime(folder)
         except OSError:
-            raise InputError(
-                "The file is no longer on the server.", "Open it again: your choices are kept.", GONE
-            ) from None
+            raise InputError("The file is no longer on the server.", "Open it again: your choices are kept.") from None
         return folder / "file", name
+
+    def has(self, visitor: str, key: str) -> bool:
+        return key in self.shared or (self._folder(visitor, key) / "name").exists()
 
     def table(self, visitor: str, key: str, options: ReadOptions) -> Table:
         """Read once for all the workers, and then mapped into memory."""

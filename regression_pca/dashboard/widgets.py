@@ -1,6 +1,7 @@
 """A panel's items as Dash components."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -25,8 +26,11 @@ class Markup(Component):
         super().__init__(html=str(html), **more)
 
 
-def components(items: Sequence[Item], place: str) -> list[Any]:
-    """`place` tells apart the controls that set one choice from different parts of the page."""
+def components(items: Sequence[Item], place: str, revisions: Mapping[str, str] | None = None) -> list[Any]:
+    """`place` tells apart the controls that set one choice from different parts of the page.
+
+    Plotly keeps the user's zoom, and its lasso's outline, for as long as their `revisions` stay the same.
+    """
     drawn: list[Any] = []
     for kind, run in groupby(items, _kind):
         if kind == "control":
@@ -36,7 +40,7 @@ def components(items: Sequence[Item], place: str) -> list[Any]:
         elif kind == "markup":
             drawn += [Markup(render(item, live=True), className=type(item).__name__.lower() + "-item") for item in run]
         else:
-            drawn += [_block(item, place) for item in run]
+            drawn += [_block(item, place, revisions or {}) for item in run]
     return drawn
 
 
@@ -46,9 +50,9 @@ def _kind(item: Item) -> str:
     return "block" if isinstance(item, Chart | Beside | Fold) else "action" if isinstance(item, Action) else "markup"
 
 
-def _block(item: Item, place: str) -> Component:
+def _block(item: Item, place: str, revisions: Mapping[str, str]) -> Component:
     if isinstance(item, Beside):
-        return html.Div([html.Div(components(column, place)) for column in item.columns], className="beside")
+        return html.Div([html.Div(components(column, place, revisions)) for column in item.columns], className="beside")
     if isinstance(item, Fold):
         return html.Details(
             [html.Summary(item.title), *components(item.items, place)], className="fold", open=item.open
@@ -56,7 +60,7 @@ def _block(item: Item, place: str) -> Component:
     assert isinstance(item, Chart)
     graph = dcc.Graph(
         id={"chart": item.id, "panel": place},
-        figure=figures.figure(item),
+        figure=figures.figure(replace(item, layout={**item.layout, **revisions})),
         config=figures.config(item),  # type: ignore[arg-type]
         responsive=True,
         style={"height": item.height},
@@ -92,6 +96,9 @@ def _control(control: Any, place: str) -> Component:
                 search_order="original",
                 maxHeight=320,
             )
+        case Entry(long=True):
+            box = tag("textarea", control.value, id=control.name, data_choice=control.name, spellcheck="false", rows=2)
+            caption, field = [html.Label(control.label, htmlFor=control.name)], Markup(box)
         case Entry():
             field = dcc.Input(
                 control.value,
@@ -120,6 +127,6 @@ def dropdown_options(options: Any) -> list[Any]:
 
 def _attachment(control: Attach) -> str:
     if control.value:
-        return render(Action(f"Remove {control.value}", {"do.detach": control.name}), live=True)
+        return render(Action(f"Remove {control.value}", {control.name: None}), live=True)
     chooser = tag("input", type="file", data_attach=control.name)
     return tag("label", f"{control.label}…", chooser, class_="action chooser")

@@ -50,8 +50,9 @@ class Workspace:
     def shaped(self, source: Source) -> Table:
         """Each step is kept, so that changing a filter does not transpose the table again."""
         owner = "" if source.key in self.store.shared and not source.sample_sheet else visitor()
-        for key in filter(None, (source.key, source.sample_sheet)):
-            self.store.locate(owner, key)  # it may have expired, or been removed through another worker
+        self.store.locate(owner, source.key)  # it may have expired, or been removed through another worker
+        if source.sample_sheet and not self.store.has(owner, source.sample_sheet):
+            raise InputError("The sample sheet is no longer on the server.", "Remove it here, and join it again.")
 
         def compute() -> Table:
             if source.filters:

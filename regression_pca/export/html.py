@@ -26,7 +26,7 @@ def tag(name: str, /, *children: Any, **attributes: Any) -> Markup:
 def render(item: Item, live: bool = False) -> Markup:
     """Buttons and menus appear only if the page is `live`. Charts are drawn by the caller."""
     match item:
-        case Text(text, role) if text:
+        case Text(text, role) if text and (live or role != "tip"):
             return tag("p", text, class_=role)
         case Facts(facts):
             return tag("dl", *(tag("div", tag("dt", name), tag("dd", value)) for name, value in facts), class_="facts")

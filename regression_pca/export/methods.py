@@ -39,7 +39,7 @@ def _regression(fit: Fit) -> list[str]:
     spec, formula = fit.spec, fit.formula
     how = f"least squares, weighted by {spec.weights}" if spec.weights else "ordinary least squares"
     terms = listing(map(label_term, formula.terms), 20) or "a constant"
-    baselines = [f"{levels[0]} for {name}" for name, levels in fit.design.levels.items()]
+    baselines = [f"{level} for {name}" for name, level in fit.design.baselines.items()]
     adjusted = [label(part) for factor in formula.factors for part in walk(factor) if is_call(part, ADJUST)]
     errors = "Heteroscedasticity-consistent (HC3)" if spec.se == "hc3" else "Classical"
     return [
@@ -57,7 +57,7 @@ def _pca(result: Components) -> list[str]:
     done = (
         (steps.equal_totals, "each observation was scaled to a total of one million"),
         (steps.log, f"values were transformed as {'their natural logarithm' if steps.log == 'log' else steps.log}"),
-        (steps.impute, f"missing values were imputed by regularised iterative PCA of rank {steps.impute}"),
+        (prepared.imputed, f"missing values were imputed by regularised iterative PCA of rank {prepared.imputed}"),
         (steps.top, f"the {len(result.variables):,} most variable were kept"),
         (True, f"variables were centred{' and scaled to unit variance' * result.spec.standardise}"),
     )

@@ -44,7 +44,7 @@ def of_choices(result: Fit | Components) -> list[Item]:
             "Formula": spec.formula,
             "Weights": spec.weights or "equal",
             "Standard errors": spec.se,
-            "Baselines": [f"{name}: {levels[0]}" for name, levels in result.design.levels.items()],
+            "Baselines": [f"{name}: {level}" for name, level in result.design.baselines.items()],
         }
         why = reasons(table, rows, spec.excluded, table[spec.weights] if spec.weights else None)
     else:

@@ -16,7 +16,7 @@ from regression_pca.models.regression.rowwise import rowwise
 from regression_pca.panels.content import Grid, plain_text
 from regression_pca.tables.headers import distinct
 from regression_pca.tables.rows import REASONS, reasons
-from regression_pca.tables.table import SECONDS_A_DAY, Column, Table
+from regression_pca.tables.table import SECONDS_A_DAY, Column
 
 BOM = "\ufeff".encode()  # without it, Excel takes UTF-8 for the system's own encoding
 FORMULA_STARTS = "=+-@\t\r"
@@ -70,10 +70,8 @@ def grid_columns(grid: Grid) -> list[Column]:
     return columns
 
 
-def rows_with_results(result: Table | Fit | Components) -> list[Column]:
+def rows_with_results(result: Fit | Components) -> list[Column]:
     """Every row of the table, with its results or the reason why it has none."""
-    if isinstance(result, Table):
-        return list(result.columns)
     if isinstance(result, Fit):
         table, rows, excluded = result.sample.table, result.sample.rows, result.spec.excluded
         values = {name: series.to_numpy() for name, series in rowwise(result).frame().items()}

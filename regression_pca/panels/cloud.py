@@ -13,7 +13,7 @@ from regression_pca.panels.content import Chart, Trace
 from regression_pca.panels.figures import DATA, MUTED, PALETTE, faded, plain
 from regression_pca.tables.rows import Rows
 from regression_pca.tables.table import Column, Positions, Table
-from regression_pca.wording import count
+from regression_pca.wording import count, shorten_apart
 
 ALL_POINTS = 2_500
 SAMPLED = 400
@@ -43,7 +43,7 @@ class Groups:
         common = np.sort(np.argsort(-counts[:-1], kind="stable")[: min(len(PALETTE), np.count_nonzero(counts[:-1]))])
         places = np.full(missing + 1, len(common), np.uint8)
         places[common] = np.arange(len(common))
-        names, colours = column.words.take(common).to_pylist(), PALETTE[: len(common)]
+        names, colours = shorten_apart(column.words.take(common).to_pylist(), 24), PALETTE[: len(common)]
         if rest := counts.sum() - counts[common].sum():
             names, colours = [*names, "missing" if rest == counts[-1] else "other"], [*colours, MUTED]
         return cls(names, colours, places[codes])

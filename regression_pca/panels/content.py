@@ -76,7 +76,7 @@ class Facts:
 @dataclass(frozen=True)
 class Text:
     text: str
-    role: str = "plain"  # or: lead, equation, caption, note, warning
+    role: str = "plain"  # or: lead, equation, caption, note, warning, tip (on using the page)
 
 
 @dataclass(frozen=True)

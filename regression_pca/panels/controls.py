@@ -33,6 +33,7 @@ class Select(Control):
 class Entry(Control):
     value: str
     placeholder: str = ""
+    long: bool = False  # wraps over several lines
 
 
 @dataclass(frozen=True)

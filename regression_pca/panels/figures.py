@@ -1,5 +1,6 @@
 """The visual system, and the pieces that charts are made of."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from regression_pca.linalg import Floats
 from regression_pca.panels.content import Trace
 from regression_pca.tables.table import SECONDS_A_DAY, Column
-from regression_pca.wording import shorten
+from regression_pca.wording import shorten, shorten_apart
 
 # Okabe and Ito's colour-blind-safe palette, with a blue that also shows on a dark page.
 PALETTE = ["#3585d4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8f7bd1", "#a89f2f"]
@@ -44,7 +45,7 @@ TEMPLATE = {
         "colorway": PALETTE,
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
-        "margin": {"l": 56, "r": 12, "t": 28, "b": 44},
+        "margin": {"l": 56, "r": 12, "t": 34, "b": 44},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
@@ -54,12 +55,17 @@ TEMPLATE = {
     }
 }
 
-_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;"})
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "&#36;"})
 
 
 def plain(text: str, most: int = 48) -> str:
     """Users' text for Plotly, which would otherwise read HTML, %{…} and $…$ in it."""
-    return shorten(text, most).translate(_ESCAPES)
+    return shorten(text, most).translate(_ESCAPES).replace("%{", "&#37;{")
+
+
+def title(text: str) -> str:
+    """Users' text as an axis title, on up to three lines that fit a phone."""
+    return "<br>".join(plain(line) for line in textwrap.wrap(shorten(text, 96), 34))
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -67,12 +73,19 @@ def faded(colour: str, opacity: float) -> str:
 
 
 def axes(x: str, y: str, xaxis: dict[str, Any] | None = None, yaxis: dict[str, Any] | None = None) -> dict[str, Any]:
-    return {"xaxis": {"title": {"text": x}, **(xaxis or {})}, "yaxis": {"title": {"text": y}, **(yaxis or {})}}
+    return {
+        "xaxis": {"title": {"text": title(x)}, **(xaxis or {})},
+        "yaxis": {"title": {"text": title(y)}, **(yaxis or {})},
+    }
 
 
 def named_ticks(names: Sequence[str], most: int = 22) -> dict[str, Any]:
     """An axis with one name at each of 0, 1, 2 …, which stays right when shortened names coincide."""
-    return {"tickvals": list(range(len(names))), "ticktext": [plain(name, most) for name in names], "showgrid": False}
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [plain(name) for name in shorten_apart(names, most)],
+        "showgrid": False,
+    }
 
 
 def on_axis(column: Column, values: Floats) -> Floats:
@@ -114,7 +127,7 @@ def bars(names: Sequence[str], values: Floats, colour: str = DATA, name: str = "
         "orientation": "h",
         "x": np.asarray(values, float),
         "y": list(range(len(names))),
-        "hovertext": [plain(text) for text in names],
+        "hovertext": [plain(text, 100) for text in names],
         "marker": {"color": colour},
         "name": name,
         "showlegend": bool(name),
@@ -122,13 +135,13 @@ def bars(names: Sequence[str], values: Floats, colour: str = DATA, name: str = "
     }
 
 
-def bar_axes(title: str, names: Sequence[str]) -> dict[str, Any]:
-    return axes(title, "", {"zeroline": True}, named_ticks(names) | {"autorange": "reversed"})
+def bar_axes(measure: str, names: Sequence[str]) -> dict[str, Any]:
+    return axes(measure, "", {"zeroline": True}, named_ticks(names) | {"autorange": "reversed"})
 
 
 def heatmap(values: Floats, names: Sequence[str], limit: float) -> tuple[Trace, dict[str, Any]]:
     """A square matrix and its layout, with the numbers written in when they fit."""
-    labels = [plain(name) for name in names]
+    labels = [plain(name, 100) for name in names]
     trace = {
         "type": "heatmap",
         "z": values,

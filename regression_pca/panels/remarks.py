@@ -14,9 +14,9 @@ from regression_pca.wording import count, listing
 def remarks(table: Table, left_out: Sequence[str], excluded_choice: str, excluded: Sequence[int]) -> list[Item]:
     items: list[Item] = [Text(" ".join([*left_out, *table.join_notes]), "note")] if left_out or table.join_notes else []
     if excluded:
-        one_by_one = excluded if 1 < len(excluded) <= 6 else ()
-        items.append(Action(f"Restore {count(len(excluded), 'excluded row')}", {excluded_choice: None}))
-        items += [Action(f"Restore row {n:,}", {excluded_choice: sorted({*excluded} - {n})}) for n in one_by_one]
+        named = zip(excluded, table.row_names(np.array(excluded) - 1), strict=True) if len(excluded) <= 6 else ()
+        items += [Action(f"Restore {name}", {excluded_choice: sorted({*excluded} - {row})}) for row, name in named]
+        items += [Action(f"Restore all {len(excluded):,}", {excluded_choice: None})] * (len(excluded) > 1)
     if table.notes:
         items.append(Notes(f"{count(len(table.notes), 'note')} on how the file was read", table.notes))
     return items
@@ -33,7 +33,11 @@ def selected_rows(
     frame = pd.DataFrame({name: table[name].texts(positions) for name in list(shown)[:12]})
     frame.insert(0, "Row", numbers, allow_duplicates=True)
     rows = count(len(numbers), "row")
+    analysis = "PCA" if excluded_choice.startswith("pca") else "regression"
     actions = [Action("Clear selection", {SELECTION: None})]
     if set(numbers) - set(excluded):
-        actions.insert(0, Action(f"Exclude {rows}", {excluded_choice: sorted({*excluded, *numbers}), SELECTION: None}))
+        actions.insert(
+            0,
+            Action(f"Exclude from this {analysis}", {excluded_choice: sorted({*excluded, *numbers}), SELECTION: None}),
+        )
     return [Finding(f"{rows} selected", listing(table.row_names(positions), 4), actions), Grid("selected rows", frame)]

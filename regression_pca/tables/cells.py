@@ -1,5 +1,6 @@
 """The data block as columns of cells."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 
 from regression_pca.errors import InputError
 from regression_pca.tables import scratch
-from regression_pca.tables.layout import Layout, skipped
-from regression_pca.tables.records import Record
+from regression_pca.tables.layout import Layout
+from regression_pca.tables.records import Record, skipped
 from regression_pca.tables.table import Floats, Positions
 from regression_pca.wording import count, listing
 
@@ -30,17 +31,18 @@ class Cells:
     notes: tuple[str, ...] = ()
     mark: str | None = None  # the decimal mark, if those floats have settled it
 
-    def text(self, rows: Positions) -> list[pa.Array]:
-        """Each column's trimmed text on some rows."""
+    def text(self, rows: Positions, most: int | None = None) -> list[pa.Array]:
+        """The first columns' trimmed text on some rows."""
         parts = (
-            pa.array(c[rows], from_pandas=True) if isinstance(c, np.ndarray) else c.take(rows) for c in self.columns
+            pa.array(c[rows], from_pandas=True) if isinstance(c, np.ndarray) else c.take(rows)
+            for c in self.columns[:most]
         )
         return [pc.utf8_trim_whitespace(part.cast(pa.string())).fill_null("") for part in parts]
 
     def without(self, rows: Positions, why: str) -> "Cells":
         if not len(rows):
             return self
-        texts = zip(*(part.to_pylist() for part in self.text(rows[:5])), strict=True)
+        texts = zip(*(part.to_pylist() for part in self.text(rows[:5], 12)), strict=True)
         records = [Record(int(line), list(cells)) for line, cells in zip(self.lines[rows], texts, strict=False)]
         notes = skipped(records, why)
         if len(rows) > 4 or records[0].blank:
@@ -71,7 +73,11 @@ def gather(records: Iterable[Record], layout: Layout, skip_ragged: bool) -> Cell
             return True
         if len(record.cells) >= named and not any(map(str.strip, record.cells[width:])):
             return True
-        if record.commented or (len(record.cells) == 1 < width - 1 and record.looks[0] in ("word", "gap")):
+        if record.commented or (
+            len(record.cells) == 1 < width - 1
+            and record.looks[0] in ("word", "gap")
+            and not re.search(r"[,;]\d", record.cells[0])
+        ):
             remarks.append(record)
         elif skip_ragged:
             ragged.append(record)

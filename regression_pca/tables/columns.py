@@ -12,6 +12,7 @@ from regression_pca.errors import InputError
 from regression_pca.parallel import spread
 from regression_pca.tables import dates, numerals, scratch, words
 from regression_pca.tables.cells import Cells, Lines
+from regression_pca.tables.identifiers import IDENTIFIER
 from regression_pca.tables.options import Kind, ReadOptions
 from regression_pca.tables.table import Column, Floats, Positions
 from regression_pca.wording import count, listing, quote
@@ -94,12 +95,18 @@ class _Converter:
         if kind != "number" and _zero_padded(cells, parsed.values):
             column, remarks = words.read(self.name, pc.utf8_trim_whitespace(cells), kind or "label")
             return column, [*remarks, "zero-padded codes kept as text"]
+        if kind != "number" and IDENTIFIER.fullmatch(self.name) and np.any(np.abs(parsed.values) >= 2**53):
+            return words.read(self.name, pc.utf8_trim_whitespace(cells), kind or "label")
+        if parsed.suspect is not None and self.options.decimal is None:
+            raise self._mixed_marks(parsed.suspect, cells[parsed.suspect].as_py())
         remarks = list(parsed.remarks)
         if len(parsed.strays):
             strays = pc.utf8_trim_whitespace(cells.take(parsed.strays))
             infinite = numerals.matches(strays, r"(?i)^[-+]?inf(inity)?$")
             foreign = numerals.matches(strays, numerals.NUMBER[numerals.OTHER[self.mark]])
             foreign = foreign & ~numerals.matches(strays, numerals.NUMBER[self.mark] + r"|\.$")
+            if kind is None and numerals.matches(strays, r"^\d\d?(,\d\d?){2,}$").any():  # so 1,2 is a list too
+                return None
             present = np.count_nonzero(~np.isnan(parsed.values))
             if self.options.decimal is None and foreign.any() and _few(int((~foreign).sum()), present + foreign.sum()):
                 raise self._mixed_marks(parsed.strays[foreign.argmax()], strays[int(foreign.argmax())].as_py())
@@ -165,4 +172,10 @@ def _zero_padded(cells: pa.Array, values: Floats) -> bool:
     def whole(part: Floats) -> bool:
         return not np.any(np.abs(np.modf(part)[0]) > 0)
 
-    return whole(values[:1_000]) and numerals.has_leading_zero(cells) and whole(values)
+    if not (whole(values[:1_000]) and numerals.has_leading_zero(cells) and whole(values)):
+        return False
+    # Padding brings every code up to one length; a lone 07 among 5 and 9 is only a way of typing.
+    digits = pc.utf8_trim_whitespace(cells.filter(~np.isnan(values)))
+    padded = numerals.matches(digits, r"^0\d")
+    lengths = np.asarray(pc.binary_length(digits))
+    return bool(padded.mean() > 0.05 or lengths[padded].min() == lengths.min())

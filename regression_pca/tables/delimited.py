@@ -12,16 +12,21 @@ import numpy as np
 import pyarrow as pa
 
 from regression_pca.errors import InputError
-from regression_pca.tables import numerals, slabs
+from regression_pca.tables import decimals, slabs
 from regression_pca.tables.cells import MOST_COLUMNS, Cells, gather, ragged_row
 from regression_pca.tables.encoding import Bytes, to_utf8
-from regression_pca.tables.identifiers import ROW_NAMES
-from regression_pca.tables.layout import SAMPLE, Layout, find_end, find_start, skipped
+from regression_pca.tables.footer import find_end
+from regression_pca.tables.identifiers import IDENTIFIER, ROW_NAMES
+from regression_pca.tables.layout import SAMPLE, Layout
 from regression_pca.tables.options import SEPARATORS, ReadOptions
-from regression_pca.tables.records import JUDGED, Record
+from regression_pca.tables.preamble import find_start
+from regression_pca.tables.records import JUDGED, Record, skipped
 
 _LINE = re.compile(rb"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
-_SPACED = {" ": re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)'), "  ": re.compile(r'"((?:[^"]|"")*+)"|(\S++(?: \S++)*+)')}
+_SPACED = {
+    " ": re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)'),
+    "  ": re.compile(r'"((?:[^"]|"")*+)"|(\S++(?: (?!")\S++)*+)'),
+}
 SAMPLE_BYTES = 1 << 19
 
 
@@ -40,10 +45,9 @@ def cut(raw: Bytes, options: ReadOptions) -> tuple[Cells, Layout, ReadOptions]:
     layout = find_start(records, options.header, more)
     header = layout.header
     if separator == "," and header and len(header.cells) < layout.width and layout.names[0] == ROW_NAMES:
-        # R quotes its names. Without quotes, a surplus cell in every row is a comma inside a number.
-        first = next(record for record in records if record.line == layout.first_line)
-        if b'"' not in head[header.line - 1] and header.cell(0):
-            raise ragged_row(first, len(header.cells))
+        rows = [record for record in records if record.line >= layout.first_line and layout.fits(record)]
+        if rows and b'"' not in head[header.line - 1] and _split_number(rows):
+            raise ragged_row(rows[0], len(header.cells))
 
     start += sum(map(len, head[: layout.first_line - 1]))
     footer: list[Record] = []
@@ -59,6 +63,13 @@ def cut(raw: Bytes, options: ReadOptions) -> tuple[Cells, Layout, ReadOptions]:
     notes += [f"Encoding: {encoding}."] if encoding != "utf-8" and options.encoding is None else []
     cells = replace(cells, notes=(*notes, *layout.notes, *cells.notes, *skipped(footer, "below the data")))
     return cells, layout, replace(options, separator=separator, encoding=encoding)
+
+
+def _split_number(rows: Sequence[Record]) -> bool:
+    """Whether a surplus cell in every row may come from a comma inside a number, and not from row names."""
+    numbered = [row.cell(0) for row in rows] == [str(at + 1) for at in range(len(rows))]
+    pairs = ([",".join(row.cells[at : at + 2]) for row in rows] for at in range(numbered, len(rows[0].looks) - 1))
+    return any(all(re.fullmatch(r"\W*\d+,\d+(\.\d+)?", text) for text in pair) for pair in pairs)
 
 
 def _lines(data: Bytes, start: int, stop: int) -> Iterator[bytes]:
@@ -132,7 +143,7 @@ def _separator(head: Sequence[bytes]) -> str:
     text = b"".join(head)
     sample = [*head[:40], *head[40:][-40:]]
 
-    def score(separator: str) -> tuple[float, int]:
+    def score(separator: str) -> tuple[float, bool, bool]:
         records = [record for record in _records(sample, separator, 1) if not record.blank and not record.commented]
         covered: Counter[int] = Counter()
         for record in records:
@@ -143,12 +154,19 @@ def _separator(head: Sequence[bytes]) -> str:
         first = next((at for at, r in enumerate(records) if len(r.cells) == width and _VALUES & {*r.looks}), 0)
         above = [len(record.cells) for record in records[max(first - 3, 0) : first]]
         headed = not above or any(abs(cells - width) <= 1 and (cells > 1 or width == 1) for cells in above)
-        weight = (1 if headed else 0.3) * (0.5 if width == 1 else 0.45 if separator in _SPACED else 1)
-        return covered[width] * weight, widths[width] * (width > 1 and separator not in _SPACED)
+        spaced = separator in _SPACED
+        weight = (1 if headed else 0.05) * (0.5 if width == 1 else 0.45 if spaced else 1) * (width > 1 or not spaced)
+        rows = widths[width] * (width > 1 and not spaced)  # counts even where no cell is a number
+        return (
+            (covered[width] + rows / 2) * weight * widths[width] / max(len(records), 1),
+            separator not in _SPACED,
+            separator != " ",
+        )
 
-    present = [mark for mark in SEPARATORS.values() if mark.encode() in text]
+    bare = re.sub(rb'"[^"\r\n]*"', b"q", text)
+    present = [mark for mark in SEPARATORS.values() if mark.encode() in bare]
     absent = [mark for mark in ",;\t" if mark not in present]  # stands for a file of one column
-    return max(present + absent[:1], key=score)
+    return max([*absent[:1], *present], key=score)
 
 
 _VALUES = {"number", "date"}
@@ -188,8 +206,9 @@ def _cut_in_arrow(
     rows = [record for record in sample if record.line >= layout.first_line and len(record.cells) == layout.width]
     likely = [at for at in range(layout.width) if layout.valued.get(at) == "number" or at >= JUDGED]
     cells = pa.array([record.cells[at] for record in rows[:100] for at in likely[:JUDGED]], pa.string())
-    mark = options.decimal or numerals.vote([cells]) or ("." if separator == "," else None)
-    numbers = likely if mark and not options.kinds else []
+    mark = options.decimal or decimals.vote([cells]) or ("." if separator == "," else None)
+    # Identifiers stay text for now, as long ones do not fit a float.
+    numbers = [at for at in likely if not IDENTIFIER.fullmatch(layout.names[at])] if mark and not options.kinds else []
     columns = slabs.cut_rows(data, *span, separator, layout.width, numbers, mark or ".")
     if columns is None:
         return None

@@ -8,7 +8,7 @@ import numpy as np
 
 from regression_pca import progress
 from regression_pca.errors import InputError
-from regression_pca.tables import delimited, numerals, typed, workbook
+from regression_pca.tables import decimals, delimited, typed, workbook
 from regression_pca.tables.cells import Cells
 from regression_pca.tables.columns import convert
 from regression_pca.tables.encoding import Bytes
@@ -17,7 +17,8 @@ from regression_pca.tables.layout import Layout
 from regression_pca.tables.options import ReadOptions
 from regression_pca.tables.records import JUDGED
 from regression_pca.tables.table import Origin, Table
-from regression_pca.tables.tidying import sum_rows, tidy
+from regression_pca.tables.tidying import tidy
+from regression_pca.tables.totals import summary_rows
 
 PARQUET = b"PAR1"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -61,13 +62,13 @@ def _from_cells(name: str, cells: Cells, layout: Layout, reading: ReadOptions, o
             if not isinstance(column, np.ndarray)
             and (layout.valued.get(at) == "number" or at >= JUDGED or column[:20].null_count)
         ]
-        mark, guess = numerals.decimal_mark(likely, reading.separator)
-    if mark == "," and not guess and not reading.decimal:
+        mark, guess = decimals.decimal_mark(likely, reading.separator)
+    if mark == "," and not guess and not options.decimal:
         guess = "Decimal mark: comma."
     cells = tidy(cells, layout)
     columns, notes = convert(cells, mark, options)
-    if not options.last_line and len(totals := sum_rows(cells, columns)):
-        cells = cells.without(totals, "as a total of other rows")
+    if not options.last_line and len(totals := summary_rows(cells, columns)):
+        cells = cells.without(totals, "as summing up other rows")
         columns, notes = convert(cells, mark, options)
     reading = replace(reading, decimal=mark, header=layout.header.line if layout.header else 0)
     return Table(name, columns, (*cells.notes, *filter(None, [guess]), *notes), reading)

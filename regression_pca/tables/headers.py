@@ -11,29 +11,46 @@ from regression_pca.tables.records import Record
 from regression_pca.wording import listing
 
 
+def are_years(first: Record, others: Sequence[Record], columns: Sequence[int]) -> bool:
+    """Whether a row is years in order, over rows that are not."""
+    head, body = _numbers(first, others, columns)
+    steps = np.diff(head)
+    years = len(head) == len(columns) > 0 and np.all((head % 1 == 0) & (head >= 1800) & (head <= 2100))
+    yearlike = np.all((body % 1 == 0) & (body > 1700) & (body < 2200), axis=1)
+    return bool(years and (np.all(steps > 0) or np.all(steps < 0)) and yearlike.mean() < 0.4)
+
+
 def names_by_numbers(first: Record, others: Sequence[Record], columns: Sequence[int]) -> bool:
-    """Whether a first row of numbers is a header: years, wavelengths or a count, unlike the rows under it."""
+    """Whether a first row of numbers is a header: wavelengths or a count, unlike the rows under it."""
+    head, body = _numbers(first, others, columns)
+    steps = np.diff(np.vstack([head, body]), axis=1)
+    ordered = np.all(steps > 0, axis=1) | np.all(steps < 0, axis=1)
+    if not len(head) or not ordered[0]:
+        return False
+    if not first.cell(0) and all(record.cell(0) for record in others):  # the corner over row names
+        return True
+    outside = np.mean(~(head >= np.fmin.reduce(body)) | ~(head <= np.fmax.reduce(body))) > 0.5
+    whole_over_decimals = np.all(head % 1 == 0) and np.mean(body % 1 > 0) > 0.7 and body.size > 5
+    even = np.all(np.isclose(steps, steps[:, :1], rtol=1e-3), axis=1)
+    if len(head) > 2 and even[0] and even[1:].mean() < 0.2 and (outside or whole_over_decimals):
+        return True
+    counting = head.tolist() == list(range(len(head))) and len(head) > 1 and (whole_over_decimals or len(head) > 4)
+    unlike = len(head) > 5 and ordered[1:].mean() < 0.2
+    return bool(counting or (outside and (unlike or (len(head) > 1 and whole_over_decimals))))
+
+
+def _numbers(first: Record, others: Sequence[Record], columns: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
     rows = np.array([[_value(record.cell(at)) for at in columns] for record in [first, *others[:50]]])
     rows = rows[:, ~np.isnan(rows[0])]
-    head, body = rows[0], rows[1:]
-    if not len(head):
-        return False
-    steps = np.diff(rows, axis=1)
-    ordered = np.all(steps > 0, axis=1) | np.all(steps < 0, axis=1)
-    if ordered[0] and np.all((head % 1 == 0) & (head >= 1800) & (head <= 2100)):
-        yearlike = (body % 1 == 0) & (body > 1500) & (body < 2500)
-        return bool(yearlike.all(axis=1).mean() < 0.5 if len(head) > 1 else not yearlike.any())
-    if not ordered[0] or len(head) < 3:
-        return False
-    even = np.all(np.isclose(steps, steps[:, :1], rtol=1e-3), axis=1)
-    outside = np.mean(~(head >= np.fmin.reduce(body)) | ~(head <= np.fmax.reduce(body)))
-    if even[0] and even[1:].mean() < 0.2:
-        return bool(len(head) > 4 or outside > 0.5 or (np.all(head % 1 == 0) and np.mean(body % 1 > 0) > 0.5))
-    return bool(len(head) > 5 and ordered[1:].mean() < 0.2 and outside > 0.5)
+    return rows[0], rows[1:]
 
 
 def _value(cell: str) -> float:
-    return float(cell.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d*)?([eE][-+]?\d+)?", cell, re.ASCII) else np.nan
+    return (
+        float(cell.replace(",", "."))
+        if re.fullmatch(r"-?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d+)?", cell, re.ASCII)
+        else np.nan
+    )
 
 
 def column_names(
@@ -56,7 +73,7 @@ def column_names(
     elif len(names) < width and not any(record.cell(at) for record in body for at in range(len(names), width)):
         names += [""] * (width - len(names))
     if len(set(filter(None, names))) < len(list(filter(None, names))):
-        names = _under_groups(names, [record for record in extra if record.line < header.line])
+        names = _qualified(names, header, extra)
     for at, name in enumerate(names):
         others = (record.cell(at) for record in extra if not record.commented)
         names[at] = name or next(filter(None, others), ROW_NAMES if at == 0 and any(names) else "")
@@ -69,13 +86,13 @@ def _has_row_names(body: Sequence[Record], width: int) -> bool:
     return len({record.cell(0) for record in rows}) == len(rows) and any(record.cell(width - 1) for record in rows)
 
 
-def _under_groups(names: list[str], over: Sequence[Record]) -> list[str]:
-    """Names that repeat under merged cells take the merged cell's name too."""
-    for record in over:
+def _qualified(names: list[str], header: Record, extra: Sequence[Record]) -> list[str]:
+    """Names that repeat take the name of the merged cell above them, or of the row below."""
+    for record in extra:
         group = ""
         for at, name in enumerate(names):
             group = record.cell(at) or group
-            names[at] = f"{group} {name}".strip()
+            names[at] = (f"{group} {name}" if record.line < header.line else f"{name} {record.cell(at)}").strip()
     return names
 
 

@@ -13,6 +13,7 @@ from regression_pca.wording import listing
 ROW_NAMES = "row name"
 IDENTIFIER = re.compile(rf"(?i:(.*[\W_])?(id|zip|zipcode|postcode)|id[\W_].*|{ROW_NAMES}s?)|.*[a-z](Id|ID)")
 COUNTER = re.compile(r"(?i)(.*[\W_])?(no|nr|num|number|index|idx|row|rownames|obs|case|subject|#)\.?|unnamed: 0")
+MEASURE = re.compile(r"(?i)([xt]|time|sec|second|min|minute|hour|day|week|month|year|age|dose|depth)s?(\b|_)")
 
 
 def label_rows(table: Table, options: ReadOptions) -> Table:
@@ -38,7 +39,13 @@ def _identifies(column: Column, leading: bool) -> bool:
         return bool(np.all((values == np.round(values)) | np.isnan(values)))
     if COUNTER.fullmatch(column.name):
         return len(values) > 2 and bool(np.all(np.diff(values) == 1))
-    return leading and len(values) >= 10 and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
+    return (
+        leading
+        and not MEASURE.match(column.name)
+        and len(values) >= 10
+        and values[0] in (0, 1)
+        and bool(np.all(np.diff(values) == 1))
+    )
 
 
 def _best_label(columns: Sequence[Column]) -> str:

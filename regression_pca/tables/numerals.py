@@ -1,18 +1,16 @@
 """Numbers as people write them: grouped, signed, priced, flagged or missing."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from regression_pca.errors import InputError
 from regression_pca.tables.table import Floats, Mask, Positions
 from regression_pca.wording import listing, quote
 
 # These patterns are read by Python's re, for the layout, and by Arrow's RE2, for the rows.
-ERRORS = r"#[A-ZÀ-Ü/0_]{2,12}[!?]|#N/?[AVDB]|#N/A N/A|#+|Err:\d+"
+ERRORS = r"#[A-ZÀ-Ü/0_]{2,12}[!?]|#N/?[AVDB]|#N/A N/A|#{3,}|Err:\d+"
 MISSING = (
     r"(?i:n[./ ]?[ad]\.?|[-+]?nan|nat|null|none|nil|missing|not available|<na>|\(na\)|\(blank\)|\\n|k\.a\.)"
     rf"|{ERRORS}|[-–—−.…?*_/:]*|: ?[a-z]{{1,3}}"
@@ -48,6 +46,7 @@ class Parsed:
     values: Floats
     strays: Positions = field(default_factory=lambda: np.empty(0, np.intp))  # cells neither numbers nor missing
     remarks: tuple[str, ...] = ()
+    suspect: int | None = None  # a cell that seems to have the other decimal mark
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
@@ -78,21 +77,32 @@ def parse(cells: pa.Array, mark: str) -> Parsed:
     codes = pc.unique(text[:2_000].filter(~matches(text[:2_000], PLAIN[mark])))
     plain = ~np.asarray(pc.is_in(text, codes)) & np.asarray(text.is_valid())
     found = cast(pc.if_else(plain, text, None), mark) if len(codes) < 10 else None
-    if found is None:
+    remarks, suspect = [], None
+    if grouping := found is None:
         plain = matches(text, PLAIN[mark])
         found = cast(pc.replace_substring(pc.if_else(plain, text, None), OTHER[mark], ""), mark)
     values = np.array(found)
+    if grouping and (grouped := plain & _has(text, OTHER[mark])).any():
+        remarks.append(f"“{OTHER[mark]}” read as a thousands separator")
+        # 2.125 among 1,5 and 3,25 is more likely a slip than two thousand.
+        decimals, doubtful = plain & _has(text, mark), grouped & ~_has(text, mark)
+        if doubtful.any() and decimals.any() and np.abs(values[grouped]).min() > 30 * np.abs(values[decimals]).max():
+            suspect = int(doubtful.argmax())
     rest = np.flatnonzero(~plain & np.asarray(cells.is_valid()))
     if not len(rest):
-        return Parsed(values)
+        return Parsed(values, rest, tuple(remarks), suspect)
     distinct = pc.unique(cells.take(rest))
     places = np.asarray(pc.index_in(cells.take(rest), distinct))
-    decorated = _parse_decorated(distinct, mark, bool(plain.any()))
+    decorated = _parse_decorated(distinct, mark, values[plain])
     values[rest] = decorated.values[places]
-    return Parsed(values, rest[np.isin(places, decorated.strays)], decorated.remarks)
+    return Parsed(values, rest[np.isin(places, decorated.strays)], (*remarks, *decorated.remarks), suspect)
 
 
-def _parse_decorated(cells: pa.Array, mark: str, beside_plain: bool) -> Parsed:
+def _has(cells: pa.Array, text: str) -> Mask:
+    return np.asarray(pc.match_substring(cells, text).fill_null(False))
+
+
+def _parse_decorated(cells: pa.Array, mark: str, plain: Floats) -> Parsed:
     text = pc.utf8_trim(pc.utf8_trim_whitespace(cells), INVISIBLE)
     if (wide := matches(text, "[０-９]")).any():  # as East Asian keyboards type digits
         text = pc.if_else(wide, pc.utf8_normalize(text, "NFKC"), text)
@@ -104,7 +114,8 @@ def _parse_decorated(cells: pa.Array, mark: str, beside_plain: bool) -> Parsed:
     remarks = []
 
     signs = _distinct(pc.replace_substring_regex(around, f"[-+−–()]|{SPACE}", ""))
-    if len(signs) > 1:  # dollars and euros do not belong on one scale
+    fractions = signs == ["%"] and plain.any() and np.abs(plain).max() <= 1
+    if len(signs) > 1 or fractions:  # neither $5 and €5, nor 5% and 0.05, are on one scale
         values[np.asarray(digits.is_valid())] = np.nan
     elif signs:
         remarks.append(f"numbers read without their {signs[0]} sign")
@@ -113,11 +124,11 @@ def _parse_decorated(cells: pa.Array, mark: str, beside_plain: bool) -> Parsed:
 
     tail = pc.utf8_trim_whitespace(tail)
     tails = _distinct(tail)
-    unmarked = beside_plain or matches(tail, "^$").any()
+    unmarked = bool(len(plain)) or matches(tail, "^$").any()
     if len(tails) == 1 and not unmarked:
         remarks.append(f"numbers read without {quote(tails[0])} after them")
     elif tails:
-        flagged = matches(tail, rf"^(?:{FLAG}|[*†‡(\[].*)$") & unmarked
+        flagged = matches(tail, rf"^(?:{FLAG}|[*†‡(\[].*)$") & (unmarked or set(tails) <= set("bepr"))
         values[matches(tail, ".") & ~flagged] = np.nan  # 5 kg among 500 g is not 5
         if flagged.any():
             remarks.append(f"flags after a number ignored ({listing(_distinct(tail.filter(flagged)))})")
@@ -134,41 +145,3 @@ def _parse_decorated(cells: pa.Array, mark: str, beside_plain: bool) -> Parsed:
 
 def _distinct(cells: pa.Array) -> list[str]:
     return [text for text in pc.unique(cells).to_pylist() if text]
-
-
-def decimal_mark(columns: Sequence[pa.Array], separator: str | None) -> tuple[str, str]:
-    """The file's one decimal mark, decided by the cells that read only one way, and a note if it is a guess."""
-    if not columns:
-        return ".", ""
-    head = pc.utf8_trim_whitespace(pa.chunked_array([chunk for cells in columns for chunk in cells[:200].chunks]))
-    if mark := vote([head[:20_000]]):
-        return mark, ""
-    marked = [pc.utf8_trim_whitespace(cells) for cells in columns if matches(cells, r"\d[.,]\d").any()]
-    if mark := vote(marked):
-        return mark, ""
-    # What is left looks like 1,234 or 1.234. Only the separator and the column's other cells can tell.
-    doubtful: dict[str, tuple[str, bool]] = {}
-    for cells in marked:
-        numbers = cells.filter(matches(cells, NUMBER["."]))
-        for mark in OTHER:
-            if (has_mark := matches(numbers, rf"\d[{mark}]\d")).any():
-                uniform = bool(has_mark.all()) and doubtful.get(mark, ("", True))[1]
-                doubtful[mark] = (numbers[int(has_mark.argmax())].as_py(), uniform)
-    if not doubtful:
-        return ".", ""
-    mark, (example, uniform) = max(doubtful.items())
-    if separator == "," or (list(doubtful) == ["."] and separator != ";"):
-        return ".", f"Commas in numbers such as {doubtful[','][0]} read as thousands." if "," in doubtful else ""
-    if separator == ";" and uniform and len(doubtful) == 1:
-        return mark, f"The mark in numbers such as {example} read as the decimal mark, not as thousands."
-    raise InputError(
-        f"In numbers such as {example}, “{mark}” could mark decimals or thousands, and no cell settles it.",
-        "Choose the decimal mark.",
-        "decimal",
-    )
-
-
-def vote(columns: Sequence[pa.Array]) -> str | None:
-    """The mark under which more cells are numbers."""
-    lead = sum(int(matches(cells, NUMBER["."]).sum()) - int(matches(cells, NUMBER[","]).sum()) for cells in columns)
-    return None if lead == 0 else "." if lead > 0 else ","

@@ -13,7 +13,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "spaces": " ", "wide-spaces": "  "}
 DECIMALS = {"point": ".", "comma": ","}
-DATE_ORDERS = ("day-first", "month-first")
+DATE_ORDERS = ("day-first", "month-first", "year-first")
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """A line of a file as text cells, and what its cells look like."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from regression_pca.tables import dates, numerals
-from regression_pca.wording import quote
+from regression_pca.wording import count, quote
 
 Look = Literal["number", "date", "word", "gap"]
 
@@ -14,9 +15,10 @@ JUDGED = 80  # the first columns are enough to judge the layout of a wide file
 
 _NUMBERS = [re.compile(pattern) for pattern in numerals.NUMBER.values()]
 _DATES = [re.compile(spelling) for spelling in dates.SPELLINGS]
-_GAP = re.compile(rf"{numerals.MISSING}|(?i:[-+]?inf)|={{3,}}")
+# Words such as Na and missing may be a column's name, so they do not count as gaps here.
+_GAP = re.compile(rf"(?!Na$|[Mm]issing$|[Nn]one$)(?:{numerals.MISSING})|(?i:[-+]?inf)|={{3,}}")
 _FLAG = re.compile(rf"|{numerals.FLAG}|[*†‡(\[].*")
-_COMMENT = re.compile(r"\s*(#|//)")
+_COMMENT = re.compile(r"\s*(#(?!\d+\s*$|[0-9A-Fa-f]{6}\s*$)|//)")  # but not an order number or a colour
 
 
 def look(cell: str) -> Look:
@@ -56,3 +58,12 @@ class Record:
 
     def __str__(self) -> str:
         return quote(" ".join(self.filled))
+
+
+def skipped(records: Sequence[Record], why: str) -> list[str]:
+    """A note that names the lines."""
+    if len(records) < 2:
+        return [f"Line {record.line} skipped {why}: {record}." for record in records]
+    first, last = records[0], records[-1]
+    shown = "; ".join(map(str, records)) if len(records) <= 4 else f"{first} … {last}"
+    return [f"{count(len(records), 'line')} from {first.line} to {last.line} skipped {why}: {shown}."]

@@ -63,7 +63,7 @@ def joined(table: Table, sheet: Table) -> Table:
     extra = [column for column in sheet.columns if column is not sheet_key]
     names = distinct([*table.names, *(column.name for column in extra)], range(len(table.columns) + len(extra)))[0]
     added = [_beside(column, name, places) for column, name in zip(extra, names[len(table.columns) :], strict=True)]
-    notes = [f"{sheet.name} is joined by its {sheet_key.name} to {key.name}."]
+    notes = [f"{sheet.name} is joined: its column {sheet_key.name} matches {key.name} here."]
     if len(alone := np.flatnonzero(places < 0)):
         notes.append(f"{count(len(alone), 'row')} not found in {sheet.name}: {listing(key.texts(alone[:1_000]))}.")
     if len(unused := np.setdiff1d(np.arange(len(sheet)), places)):

@@ -32,10 +32,11 @@ class Tally:
 
     def notes(self, filters: Sequence[object], excluded: Sequence[int] = ()) -> list[str]:
         worst = listing((f"{name} ({gaps:,})" for name, gaps in self.gaps.most_common()), 4)
+        rows = listing(f"{row:,}" for row in excluded)
         passed = self.total - self.filtered
         sentences = (
             (filters, f"Filter on: {'; '.join(map(str, filters))} ({passed:,} of {count(self.total, 'row')})."),
-            (excluded, f"{count(len(excluded), 'row')} excluded: {listing(f'{row:,}' for row in excluded)}."),
+            (excluded, f"Row {rows} is excluded." if len(excluded) == 1 else f"Rows {rows} are excluded."),
             (self.incomplete, f"{count(self.incomplete, 'row')} left out for missing values in {worst}."),
             (self.weightless, f"{count(self.weightless, 'row')} left out for a weight of zero."),
         )

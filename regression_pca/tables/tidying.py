@@ -1,6 +1,5 @@
 """Rows and columns inside the data block that are not data."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,8 +11,8 @@ from regression_pca.tables import numerals
 from regression_pca.tables.cells import Cells
 from regression_pca.tables.headers import distinct
 from regression_pca.tables.identifiers import ROW_NAMES
-from regression_pca.tables.layout import TOTAL, Layout
-from regression_pca.tables.table import Column, Floats, Mask, Positions
+from regression_pca.tables.layout import Layout
+from regression_pca.tables.table import Floats, Positions
 from regression_pca.wording import count, listing
 
 
@@ -61,41 +60,3 @@ def _empty(column: pa.ChunkedArray | Floats) -> bool:
     if isinstance(column, np.ndarray):
         return bool(column[0] != column[0] and np.isnan(column).all())
     return column.null_count == len(column)
-
-
-@np.errstate(all="ignore")
-def sum_rows(cells: Cells, columns: Sequence[Column]) -> Positions:
-    """Rows that add up other rows: subtotals that say so, and a last row that is the sum of every column."""
-    numbers = [column.values for column in columns if column.kind == "number"][:20]
-    n = len(cells.lines)
-    if not numbers or n < 4:
-        return np.empty(0, np.intp)
-
-    def sums(row: int, parts: slice | Mask) -> list[bool]:
-        checked = [values for values in numbers if values[row] != 0 and not np.isnan(values[row])]
-        return [bool(np.isclose(np.nansum(values[parts]), values[row], rtol=2e-3, atol=0)) for values in checked]
-
-    worded = np.zeros(n, bool)
-    for column in [column for column in columns if column.words is not None][:3]:
-        hits = np.flatnonzero(numerals.matches(column.words, rf"(?i)\b{TOTAL}\b"))
-        worded |= np.isin(column.values, hits) if len(hits) else False
-    found = []
-    if worded.sum() <= min(n / 3, 1_000):
-        marks = np.flatnonzero(worded).tolist()
-        for previous, row in zip([-1, *marks], marks, strict=False):
-            verdicts = sums(row, slice(previous + 1, row)) if row - previous > 2 else sums(row, ~worded)
-            if sum(verdicts) >= len(verdicts) / 2 > 0:
-                found.append(row)
-    others = np.ones(n, bool)
-    others[[*found, n - 1]] = False
-    last = numbers[-1]
-    if (
-        n - 1 not in found
-        and n > 5
-        and np.isclose(last.sum(where=others & ~np.isnan(last)), last[-1], rtol=2e-3, atol=0)
-    ):
-        verdicts = sums(n - 1, others)
-        unlabelled = any(np.isnan(column.values[-1]) for column in columns[:1])
-        if verdicts and all(verdicts) and (len(verdicts) > 1 or unlabelled):
-            found.append(n - 1)
-    return np.array(found, np.intp)

@@ -9,13 +9,16 @@ import pandas as pd
 import pyarrow as pa
 
 from regression_pca.errors import InputError
-from regression_pca.tables import words
-from regression_pca.tables.cells import Cells
+from regression_pca.tables import decimals, words
+from regression_pca.tables.cells import MOST_COLUMNS, Cells
 from regression_pca.tables.columns import Reading, convert, finite, notes_on
 from regression_pca.tables.headers import distinct
 from regression_pca.tables.identifiers import ROW_NAMES
 from regression_pca.tables.options import ReadOptions
 from regression_pca.tables.table import SECONDS_A_DAY, Column, Table
+
+MOST_CELLS = 250_000_000  # 2 GB of doubles: a small Parquet file can unpack to far more
+MANY_COLUMNS = 200
 
 
 def from_parquet(path: Path, name: str, options: ReadOptions) -> Table:
@@ -23,27 +26,51 @@ def from_parquet(path: Path, name: str, options: ReadOptions) -> Table:
 
     try:
         with pyarrow.parquet.ParquetFile(path) as file:
+            size = file.metadata.num_rows * file.metadata.num_columns
+            if size > MOST_CELLS or file.metadata.num_columns > MOST_COLUMNS:
+                limits = f"{MOST_COLUMNS:,} columns or {MOST_CELLS:,} cells"
+                raise InputError(f"This file has more than {limits}.", "Use a folder of Parquet files with Dask.")
             data = file.read()
-    except (pa.ArrowException, OSError, ValueError):
+        # pandas' own metadata restores its index and its periods.
+        names, columns = (
+            _unframe(data.to_pandas(split_blocks=True))
+            if data.schema.pandas_metadata
+            else (data.column_names, data.columns)
+        )
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError):
         raise InputError("This Parquet file is damaged or cut short.", "Save it again.") from None
-    names = [ROW_NAMES if name == "__index_level_0__" else name for name in data.column_names]
-    return _table(name, names, data.columns, options, as_file=True)
+    return _table(name, names, columns, options, as_file=True)
 
 
 def from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
-    names, series = [str(name) for name in frame.columns], [values for _, values in frame.items()]
-    if not pd.api.types.is_numeric_dtype(frame.index) and frame.index.nlevels == 1:
-        names.append(str(frame.index.name or ROW_NAMES))
-        series.append(frame.index.to_series())
-    return _table("The DataFrame", names, [_unwrap(values) for values in series], options, as_file=False)
+    return _table("The DataFrame", *_unframe(frame), options, as_file=False)
+
+
+def _unframe(frame: pd.DataFrame) -> tuple[list[str], list[Any]]:
+    """The columns, and after them any level of the index that has a name or is not numbers."""
+    names, plain = (
+        [str(name) for name in frame.columns],
+        np.array([dtype == np.float64 for dtype in frame.dtypes], bool),
+    )
+    # A Series for each of very many columns would cost far more than one copy of them all.
+    plain &= len(names) > MANY_COLUMNS
+    block = iter(np.ascontiguousarray(frame.iloc[:, plain].to_numpy().T) if plain.any() else ())
+    columns = [next(block) if is_plain else _unwrap(frame.iloc[:, at]) for at, is_plain in enumerate(plain.tolist())]
+    for level in map(frame.index.get_level_values, range(frame.index.nlevels)):
+        if (level.name is not None or level.dtype.kind not in "fiu") and str(level.name) not in names:
+            names.append(str(level.name or ROW_NAMES))
+            columns.append(_unwrap(level.to_series()))
+    return names, columns
 
 
 def _unwrap(series: pd.Series) -> Any:
     if series.dtype.kind in "fiu":
         return series.to_numpy(float, na_value=np.nan) if series.dtype != float else series.to_numpy()
     try:
-        return pa.array(series, from_pandas=True)
-    except pa.ArrowException:  # Python objects of mixed types
+        return pa.array(series.dt.start_time if isinstance(series.dtype, pd.PeriodDtype) else series, from_pandas=True)
+    except (pa.ArrowException, OverflowError):  # Python objects of mixed types
         return pa.array(series.astype(str), from_pandas=True)
 
 
@@ -60,7 +87,7 @@ def _table(name: str, names: Sequence[str], data: Sequence[Any], options: ReadOp
             # Text in a file, and a column whose kind the user changes, are read as a CSV's cells are.
             cells = values if reading is None else pa.array(reading[0].texts(np.arange(len(values))))
             block = Cells([title], [pa.chunked_array(cells).cast(pa.string())], np.arange(len(values)) + 1)
-            (column,), said = convert(block, options.decimal or ".", options)
+            (column,), said = convert(block, options.decimal or decimals.decimal_mark(block.columns, ",")[0], options)
             reading, notes = (column, []), notes + said
         readings.append(reading)
     return Table(name, [column for column, _ in readings], (*notes, *notes_on(readings)), options)

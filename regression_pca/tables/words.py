@@ -105,8 +105,10 @@ def _one_spelling(cells: pa.Array) -> tuple[pa.Array, list[str]]:
     """Male, male and MALE. become the commonest of them."""
     counts = {entry["values"]: entry["counts"] for entry in pc.value_counts(cells.drop_null()).to_pylist()}
     groups = defaultdict(list)
+    # Among codes such as Ab or mM, letter case carries meaning.
+    cased = any(len(word) == 2 and word not in (word.lower(), word.upper(), "No") for word in counts)
     for word in sorted(counts, key=lambda word: (-counts[word], _dictionary_order(word))):
-        groups[_essence(word)].append(word)
+        groups[word if cased and len(word) == 2 else _essence(word)].append(word)
     # The same letter in both cases, and nothing else, is two codes.
     same = [] if len(groups) == 1 and len(next(iter(groups))) == 1 else groups.values()
     usual = {word: commonest for commonest, *rarer in same for word in rarer}
@@ -117,7 +119,7 @@ def _one_spelling(cells: pa.Array) -> tuple[pa.Array, list[str]]:
 
 
 def _essence(word: str) -> str:
-    """Without what typing varies. Case that carries meaning, as in mM or the genotypes AA, Aa and aa, stays."""
+    """Without what typing varies. Case that carries meaning, as in the genotypes AABB and AaBb, stays."""
     visible = "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFKC", word).split())))
     bare = visible.removesuffix(".").strip() or word
     styled = bare in (bare.lower(), bare.upper(), bare.title(), bare.capitalize())

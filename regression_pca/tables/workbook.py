@@ -9,11 +9,13 @@ import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from regression_pca.errors import InputError
-from regression_pca.tables import numerals
+from regression_pca.tables import decimals
 from regression_pca.tables.cells import Cells, gather
-from regression_pca.tables.layout import SAMPLE, Layout, find_end, find_start, skipped
+from regression_pca.tables.footer import find_end
+from regression_pca.tables.layout import SAMPLE, Layout
 from regression_pca.tables.options import ReadOptions
-from regression_pca.tables.records import Record
+from regression_pca.tables.preamble import find_start
+from regression_pca.tables.records import Record, skipped
 from regression_pca.wording import listing, quote
 
 MOST_UNPACKED_BYTES = 1 << 30
@@ -27,7 +29,7 @@ def cut(path: Path, options: ReadOptions) -> tuple[Cells, Layout, ReadOptions, t
     rows = rows[: options.last_line or None]
     # Stored numbers have no decimal mark, so they are written in the mark of any numbers typed as text.
     typed = [cell for row in rows[:SAMPLE] for cell in row if isinstance(cell, str) and cell]
-    mark = options.decimal or numerals.decimal_mark([pa.chunked_array([typed], pa.string())], ",")[0]
+    mark = options.decimal or decimals.vote([pa.array(typed, pa.string())]) or "."
     records = [Record(line, [_text(cell, mark) for cell in row]) for line, row in enumerate(rows, 1)]
     sample = (options.header or 0) + SAMPLE
     try:

@@ -34,7 +34,16 @@ def test_numbers(column, cells, values):
     assert_array_equal(column(cells)[0].values, values)
 
 
-@pytest.mark.parametrize("cells", [["5 kg", "500 g", "2 kg"], ["$5", "€6", "$7"], ["1", "2", "3+", "3+", "3+"]])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["5 kg", "500 g", "2 kg"],
+        ["$5", "€6", "$7"],
+        ["5%", "0.07", "8%"],
+        ["2009-10", "2011-12", "2012-13"],
+        ["1", "2", "3+", "3+", "3+"],
+    ],
+)
 def test_values_on_different_scales_are_not_numbers(column, cells):
     assert not column(cells)[0].numeric
 
@@ -58,6 +67,7 @@ def test_the_users_own_missing_code_matches_any_spelling(column):
         (["male", "Male", "Male.", "MALE", "Male", "female"], ["female", "Male"]),
         (["Zu\u0308rich", "Zürich", "Zürich", "Bern"], ["Bern", "Zürich"]),
         (["AA", "Aa", "aa", "AA"], ["aa", "Aa", "AA"]),
+        (["AB", "Ab", "ab", "AB"], ["ab", "Ab", "AB"]),
         (["+", "-", "-"], ["+", "-"]),
     ],
 )
@@ -73,6 +83,9 @@ def test_levels(column, cells, levels):
         ("2/13/24", "2024-02-13"),
         ("1.2.2024", "2024-02-01"),
         ("Tue, 5th March 1968", "1968-03-05"),
+        ("01JAN2020:10:30:00", "2020-01-01 10:30"),
+        ("Mon Feb  5 09:00:00 2024", "2024-02-05 09:00"),
+        ("98-01-15", "1998-01-15"),
         ("2024Q3", "2024-07-01"),
         ("2024M11", "2024-11-01"),
     ],
@@ -82,7 +95,12 @@ def test_dates(column, cell, meant):
 
 
 @pytest.mark.parametrize(
-    "cells", [["01/02/2024", "03/04/2024", "05/06/2024"], ["13/02/2024", "02/13/2024", "1/2/2024"]]
+    "cells",
+    [
+        ["01/02/2024", "03/04/2024", "05/06/2024"],
+        ["13/02/2024", "02/13/2024", "1/2/2024"],
+        ["20-01-15", "20-02-16", "21-03-17"],
+    ],
 )
 def test_day_and_month_are_never_guessed(column, write, cells):
     read, notes = column(cells)
@@ -101,15 +119,29 @@ def test_the_date_order_can_be_given(column):
 
 def test_codes_and_row_numbers_are_labels_that_a_formula_can_still_name(write, rng):
     rows = "".join(f"{at + 1},{at % 3:03},{rng.normal():.2f},{rng.normal():.2f}\n" for at in range(12))
-    table = rp.read(write("day,code,a,y\n" + rows))
+    table = rp.read(write("visit,code,a,y\n" + rows))
     assert [column.kind for column in table.columns] == ["label", "label", "number", "number"]
     assert rp.pca(table).variables == ["a", "y"]
-    assert rp.regress(table, "y ~ day + code").coefficients["term"].tolist() == [
+    assert rp.regress(table, "y ~ visit + code").coefficients["term"].tolist() == [
         "(Intercept)",
-        "day",
+        "visit",
         "code[001]",
         "code[002]",
     ]
+
+
+def test_long_identifiers_keep_their_digits(column):
+    cells = ["1234567890123456789", "1234567890123456788"]
+    assert column(cells, "user_id")[0].texts(np.arange(2)) == cells
+
+
+def test_parquet_keeps_pandas_periods_and_named_index(tmp_path):
+    frame = pd.DataFrame(
+        {"month": pd.period_range("2020-01", periods=2, freq="M")}, pd.RangeIndex(2000, 2002, name="year")
+    )
+    frame.to_parquet(tmp_path / "table.parquet")
+    table = rp.read(tmp_path / "table.parquet")
+    assert [column.texts(np.array([1])) for column in table.columns] == [["2020-02-01"], ["2001"]]
 
 
 def test_a_kind_can_be_given(column):

@@ -51,7 +51,7 @@ def build(table: Table | None, _: object, choices: Choices) -> list[Item]:
     removal = [] if ":" in choices.get(KEY, "") else [Action("Remove this file from the server", {"do.remove": True})]
     return [
         *_filters(table, choices),
-        Fold("How the file is read", reading, open=True),
+        Fold("How the file is read", reading, open=not choices.narrow),
         shaping(table, choices),
         *removal,
     ]

@@ -29,7 +29,7 @@ def build(table: Table, fit: Fit | None, choices: Choices) -> list[Item]:
         trimmed(Select("regression.response", "Response", response, responses, search="terms", anchor="response")),
         trimmed(Select("regression.terms", "Predictors", list(chosen), terms, search="terms", anchor="predictors")),
         options[0],
-        Entry("do.formula", "Formula", str(formula), anchor="formula"),
+        Entry("do.formula", "Formula", str(formula), long=True, anchor="formula"),
         Fold("Terms", [*_forms(table, fit, formula, choices), *_interactions(formula)]),
         Fold("Options", options[1:]),
     ]

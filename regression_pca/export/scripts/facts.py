@@ -23,6 +23,10 @@ def ill_conditioned(fit: Fit) -> bool:
     return bool(np.linalg.cond(raw / norms(raw)) > 1e6)
 
 
+def badly_scaled(fit: Fit) -> bool:
+    return bool(np.linalg.cond(fit.factor.raw[:, fit.solution.kept]) > 1e8)
+
+
 def variable_list(result: Components, source: Source) -> tuple[list[str], bool]:
     """The shorter list: the variables, or (if False) the file's other columns."""
     chosen = list(result.prepared.chosen)

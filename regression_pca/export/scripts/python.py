@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from regression_pca.export.scripts import facts
 from regression_pca.export.scripts.source import Source
 from regression_pca.models.pca.components import Components
-from regression_pca.models.regression.expressions import ADJUST, FUNCTIONS, Expression, write
+from regression_pca.models.regression.expressions import ADJUST, FACTOR, FUNCTIONS, Expression, write
 from regression_pca.models.regression.fit import Fit
 from regression_pca.tables.filters import OneOf
 
-WORDS = {name: f"np.{name}" for name in FUNCTIONS if name != "I"} | {"^": "**"}
+WORDS = {name: f"np.{name}" for name in FUNCTIONS if name != "I"} | {"^": "**", FACTOR: ""}
 PLAIN_WORDS = WORDS | {"I": ""}  # outside a formula
 DIGITS = 'to_string(float_format="{:.7g}".format)'
 TAKEN = {"C", "I", "Q", "np", "data", "Intercept", ADJUST}  # a column with such a name would hide it in a formula
@@ -35,7 +35,6 @@ def _reading(source: Source, imports: list[str]) -> list[str]:
         path,
         "keep_default_na=False",
         f"na_values={_list(map(_string, source.missing))}",
-        'float_precision="round_trip"',
     ]
     arguments += [f"dtype={{{texts}}}"] * bool(texts)
     lines = ["from pathlib import Path", ""] * source.cleaned + [
@@ -70,21 +69,27 @@ def regression(fit: Fit, source: Source) -> list[str]:
     imports = ["import statsmodels.api as sm"] * (not by_formula or bool(fit.design.adjustments))
     lines = _reading(source, imports + ["import statsmodels.formula.api as smf"] * by_formula)
     lines.append(f"data = data[{_list(_string(source.spell(name)) for name in fit.spec.columns)}].dropna()")
-    if numbers := [name for name in fit.spec.columns if source.column(name).numeric and "^" in str(fit.formula)]:
-        lines.append(
-            f"data = data.astype(dict.fromkeys({_list(_string(source.spell(n)) for n in numbers)}, float))"
-            "  # powers overflow integers"
-        )
+    if not all(isinstance(part, str) for part in (fit.formula.response, *fit.formula.factors)):
+        lines.append('data = data.astype(dict.fromkeys(data.select_dtypes("integer"), float))  # integers overflow')
     if fit.survey.tally.weightless and weights:
         lines.append(f"data = data[{column(weights)} > 0]")
     for category, levels in fit.design.levels.items():
         own = source.column(category)
         values = own.levels_as_numbers(levels) if own.numeric else [_string(source.spell(level)) for level in levels]
         lines.append(f"{column(category)} = pd.Categorical({column(category)}, {_list(values)})")
-    weighting = f", weights={column(weights)}" if weights else ""
+    weighting = f", weights={column(weights)}{'.astype(float)' * (weights in fit.design.levels)}" if weights else ""
     if fit.design.adjustments:
-        design = "sm.add_constant(np.column_stack(others))"
-        lines += ["", "", f"def {ADJUST}(x, *others):", f"    return sm.WLS(x, {design}{weighting}).fit().resid", ""]
+        design = "pd.get_dummies(pd.concat(others, axis=1, keys=range(len(others))), dtype=float).assign(one=1)"
+        lines += [
+            "",
+            "",
+            f"def {ADJUST}(x, *others):",
+            f"    z = {design}",
+            f"    return sm.WLS(x, z{weighting}).fit().resid",
+            "",
+        ]
+    weighting += "" if fit.formula.intercept else ", hasconst=False"
+    table = "fit.summary2().tables[1]"
     if by_formula:
         lines += ["", f"model = smf.{'wls' if weights else 'ols'}({_string(_formula(fit, source))}, data{weighting})"]
     else:
@@ -97,13 +102,22 @@ def regression(fit: Fit, source: Source) -> list[str]:
                 for factor, level in model_column.parts
             ]
             lines.append(f"x[{_string(model_column.name)}] = {' * '.join(['1.0', *parts])}")
+        if facts.badly_scaled(fit):
+            lines += [
+                "# statsmodels loses digits on columns of such different sizes, so they are rescaled and then put back",
+                "centre = x.mean() * (x.std() > 0)" if fit.formula.intercept else "centre = x.mean() * 0",
+                "scale = (x - centre).abs().max()",
+                "x, back = (x - centre) / scale, np.diag(1 / scale)",
+                "back[0] -= centre / scale",
+            ]
+            table = "fit.t_test(back).summary_frame().set_axis(x.columns)"
         response = write(fit.formula.response, column, PLAIN_WORDS)
         lines.append(f"model = sm.{'WLS' if weights else 'OLS'}({response}, x{weighting})")
-    options = ['method="qr"'] + ['cov_type="HC3", use_t=True'] * (fit.spec.se == "hc3")
+    robust = 'cov_type="HC3", use_t=True' * (fit.spec.se == "hc3")
     return [
         *lines,
-        f"fit = model.fit({', '.join(options)})",
-        f"print(fit.summary2().tables[1].{DIGITS})",
+        f"fit = model.fit({robust})",
+        f"print({table}.{DIGITS})",
         'print(f"Rows {fit.nobs:.0f}  residual SE {fit.scale**0.5:.7g}")',
         'print(f"R2 {fit.rsquared:.7g}  adjusted R2 {fit.rsquared_adj:.7g}")',
         "# The dashboard and R count the error's variance as a parameter, and statsmodels does not",
@@ -119,7 +133,7 @@ def _formula_serves(fit: Fit) -> bool:
         nested and fit.formula.intercept and all(len(v) > 1 for v in fit.design.levels.values())
     )
     full_rank = fit.rank == len(fit.design.columns) - (not fit.formula.intercept)
-    return coded_alike and full_rank and not TAKEN & set(fit.spec.columns)
+    return coded_alike and full_rank and not facts.badly_scaled(fit) and not TAKEN & set(fit.spec.columns)
 
 
 def _formula(fit: Fit, source: Source) -> str:

@@ -68,13 +68,21 @@ def regression(fit: Fit, source: Source) -> list[str]:
     lines.append(f"data <- na.omit(data[{_vector(_string(source.spell(column)) for column in fit.spec.columns)}])")
     if fit.survey.tally.weightless and weights:
         lines.append(f"data <- data[data${name(weights)} > 0, ]")
+    if not all(isinstance(part, str) for part in (formula.response, *formula.factors)):
+        lines.append("data[] <- lapply(data, function(x) if (is.integer(x)) as.numeric(x) else x)  # integers overflow")
+    weighting = weights and (
+        f"as.numeric(as.character(data${name(weights)}))" if weights in fit.design.levels else f"data${name(weights)}"
+    )
     for category, levels in fit.design.levels.items():
         own = source.column(category)
+        if len(levels) == 1:
+            lines.append(f"data${name(category)} <- 1  # it has one level, which R refuses in a factor")
+            continue
         values = own.levels_as_numbers(levels) if own.numeric else [_string(source.spell(level)) for level in levels]
         lines.append(f"data${name(category)} <- factor(data${name(category)}, levels = {_vector(values)})")
     if fit.design.adjustments:
-        weighting = f", weights = data${name(weights)}" if weights else ""
-        lines.append(f"{ADJUST} <- function(x, ...) resid(lm(x ~ cbind(...){weighting}))")
+        weighted = f", weights = {weighting}" if weights else ""
+        lines.append(f"{ADJUST} <- function(x, ...) resid(lm(x ~ ., data.frame(x, other = list(...)){weighted}))")
     terms = [
         ":".join(write(fit.design.category(factor) or factor, name, {FACTOR: ""}) for factor in term)
         for term in formula.terms
@@ -83,7 +91,7 @@ def regression(fit: Fit, source: Source) -> list[str]:
         f"{write(formula.response, name)} ~ {' + '.join(terms) or '1'}{'' if formula.intercept else ' - 1'}",
         "data",
     ]
-    arguments += [f"weights = {name(weights)}"] if weights else []
+    arguments += [f"weights = {weighting if weights in fit.design.levels else name(weights)}"] if weights else []
     arguments += ["tol = 1e-11"] * facts.ill_conditioned(fit)
     lines += ["", f"fit <- lm({', '.join(arguments)})", "print(summary(fit), digits = 7)"]
     if fit.spec.se == "classical":

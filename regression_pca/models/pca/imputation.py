@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from regression_pca.errors import InputError
 from regression_pca.linalg import Floats
 from regression_pca.linalg.blocks import map_blocks
 from regression_pca.linalg.factor import Factor
@@ -13,6 +12,11 @@ from regression_pca.wording import count
 
 MOST_ROUNDS = 1_000
 SETTLED = 1e-6  # the root mean square change of the filled cells, in standard deviations
+
+
+def imputing_rank(matrix: Matrix, wanted: int) -> int:
+    """At least one component must be left over to tell the noise."""
+    return min(wanted, matrix.rows.n - 2, len(matrix.names) - 1)
 
 
 def impute(matrix: Matrix, rank: int) -> tuple[Matrix, str]:
@@ -32,8 +36,7 @@ def impute(matrix: Matrix, rank: int) -> tuple[Matrix, str]:
     gaps = np.isnan(rows)
     if not gaps.any():
         return matrix, ""
-    if rank >= min(n - 1, p):
-        raise InputError(f"{count(rank, 'component')} are too many to impute with.", f"Use under {min(n - 1, p)}.")
+    rank = imputing_rank(matrix, rank)
     # The complete rows never change, so they enter each round as their mean and a root of their scatter.
     if tall and complete:
         factor = Factor.merge(complete)

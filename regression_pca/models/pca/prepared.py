@@ -9,7 +9,7 @@ import numpy as np
 from regression_pca.errors import InputError
 from regression_pca.linalg import Floats
 from regression_pca.linalg.factor import Factor, norms, triangle
-from regression_pca.models.pca.imputation import impute
+from regression_pca.models.pca.imputation import impute, imputing_rank
 from regression_pca.models.pca.matrix import Matrix
 from regression_pca.models.pca.spec import Preparation
 from regression_pca.tables.rows import Rows, Tally, complete_rows
@@ -36,6 +36,11 @@ class Prepared:
     @cached_property
     def deviations(self) -> Floats:
         return norms(self.root) / np.sqrt(self.tally.used - 1)
+
+    @property
+    def imputed(self) -> int:
+        """The components that filled in missing values, or 0 if none were filled in."""
+        return imputing_rank(self.local, self.preparation.impute) if self.local and self.local.imputed else 0
 
     @property
     def matrix(self) -> Matrix:
@@ -75,6 +80,8 @@ def prepare(data: Partitioned, preparation: Preparation) -> Prepared:
         local, tally = None, sum(tallies, Tally())
         _check_rows(tally, data.head, preparation)
         means, root = _from_factors([factor for part in factors for factor in part])
+    if preparation.equal_totals:  # dividing by the totals leaves rounding error in what should be constant
+        root = root * (norms(root) > 1e-14 * np.abs(means) * np.sqrt(tally.used))
     picks, remarks = _pick(names, root, preparation.top)
     if len(picks) < len(names):
         root = root[:, picks] if len(root) <= len(picks) else triangle(root[:, picks])

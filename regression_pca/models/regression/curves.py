@@ -7,7 +7,7 @@ import numpy as np
 from regression_pca.linalg import Floats
 from regression_pca.linalg.blocks import map_blocks
 from regression_pca.models.regression.design import Frame
-from regression_pca.models.regression.expressions import invert, label, names
+from regression_pca.models.regression.expressions import Call, evaluate, invert, is_call, label, names, walk
 from regression_pca.models.regression.fit import Fit
 
 
@@ -23,12 +23,23 @@ class Estimate:
 def response_name(fit: Fit) -> str:
     """The response's own column if its transform can be undone, or else the whole expression."""
     response = fit.formula.response
-    return label(response) if invert(response, np.ones(1)) is None else names(response)[0]
+    return label(response) if _undo(fit, np.ones(1)) is None else names(response)[0]
 
 
 def own_units(fit: Fit, values: Floats) -> Floats:
-    undone = invert(fit.formula.response, values)
+    undone = _undo(fit, values)
     return values if undone is None else undone
+
+
+def _undo(fit: Fit, values: Floats) -> Floats | None:
+    """Only if undoing gives the column's own extremes back: a square forgets a negative sign."""
+    response = fit.formula.response
+    if isinstance(response, Call) and any(is_call(part, "^") for part in walk(response)) and len(names(response)) == 1:
+        ends = np.array(fit.data.head[names(response)[0]].range)
+        back = None if fit.design.adjustments else invert(response, evaluate(response, {names(response)[0]: ends}, {}))
+        if back is None or not np.allclose(back, ends, rtol=1e-6, atol=0):
+            return None
+    return invert(response, values)
 
 
 def estimate(fit: Fit, centred: Floats, weights: Floats | float = 1.0, level: float = 0.95) -> Estimate:
@@ -53,12 +64,14 @@ def model_rows(fit: Fit, frame: Frame) -> Floats:
 
 def typical(fit: Fit) -> dict[str, Floats]:
     """Where predictors are held: numbers at their mean, categories at their commonest level."""
-    held = {}
+    numbers = [name for name in fit.formula.predictors if name not in fit.design.levels]
+    sums = fit.over_samples(lambda sample: [sample.total(name) for name in numbers])
+    held, means = {}, dict(zip(numbers, np.sum(sums, axis=0) / fit.n, strict=True))
     for name in fit.formula.predictors:
         if name in fit.design.levels:
             value = float(fit.design.levels[name].index(fit.survey.counts[name].most_common(1)[0][0]))
         else:
-            value = float(fit.sample.column(name).mean())
+            value = means[name]
         held[name] = np.array([value])
     return held
 

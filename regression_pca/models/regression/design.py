@@ -62,6 +62,12 @@ class Design:
                 columns.append(ModelColumn(":".join(self._name(*part) for part in parts), term, parts))
         return columns
 
+    @cached_property
+    def baselines(self) -> dict[str, str]:
+        """The categories that have a level without a coefficient of its own, and that level."""
+        coded = {(c.term, name, level) for c in self.columns for f, level in c.parts if (name := self.category(f))}
+        return {name: self.levels[name][0] for term, name, _ in sorted(coded, key=str) if (term, name, 0) not in coded}
+
     def _name(self, factor: Expression, level: int | None) -> str:
         name = self.category(factor)
         return label(factor) if name is None or level is None else f"{name}[{self.levels[name][level]}]"

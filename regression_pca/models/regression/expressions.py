@@ -1,7 +1,7 @@
 """Arithmetic on columns, from a closed list of functions. Nothing here hands text to an interpreter."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +40,8 @@ FUNCTIONS: dict[str, Callable[..., Floats]] = {
 FACTOR = "factor"  # factor(x): each value of x is a level
 ADJUST = "adjust"  # adjust(x, a, b): what is left of x after regressing it on a and b
 
-Adjustments = Mapping[Call, Floats]  # the intercept and slopes that each adjust() has learnt
+# What each adjust() has learnt: an intercept, and then for each other argument its slope or its levels' effects.
+Adjustments = Mapping[Call, Sequence[float | Floats]]
 
 
 def is_call(expression: Expression, *functions: str) -> bool:
@@ -72,8 +73,14 @@ def evaluate(expression: Expression, frame: Mapping[str, Floats], adjustments: A
     with np.errstate(all="ignore"):
         if expression.function == ADJUST:
             intercept, *slopes = adjustments[expression]
-            return first - intercept - sum(slope * other for slope, other in zip(slopes, others, strict=True))
+            return first - intercept - sum(map(_effect, slopes, others))
         return (OPERATORS.get(expression.function) or FUNCTIONS[expression.function])(first, *others)
+
+
+def _effect(learnt: float | Floats, values: Floats) -> Floats:
+    if isinstance(learnt, float):
+        return learnt * values
+    return np.append(learnt, np.nan)[np.nan_to_num(values, nan=-1).astype(np.intp)]
 
 
 def quoted(name: str) -> str:
@@ -96,6 +103,12 @@ def write(expression: Expression, name: Callable[[str], str] = quoted, words: Ma
         if inner < PRECEDENCE[function] + (at == 1 or function in ("^", "negate")):
             parts[at] = f"({parts[at]})"
     return f"-{parts[0]}" if function == "negate" else (spelt if function == "^" else f" {spelt} ").join(parts)
+
+
+def standalone(expression: Expression) -> list[Expression]:
+    """The parts that may be categories: the whole, and whatever it is adjusted for."""
+    calls = (part for part in walk(expression) if isinstance(part, Call) and part.function == ADJUST)
+    return [expression, *(other for call in calls for other in call.arguments[1:])]
 
 
 def label(expression: Expression) -> str:

@@ -162,7 +162,7 @@ class Fit:
         """F for the `tested` coefficients in the model without the `given` ones, both numbered among the kept."""
         order = [*given, *tested]
         r = triangle(self.root[order].T)
-        if not tested or np.any(np.abs(np.diag(r)) <= DEPENDENT * norms(r) * (self.spec.se == "hc3")):
+        if not tested or not self.sigma or np.any(np.abs(np.diag(r)) <= DEPENDENT * norms(r) * (self.spec.se == "hc3")):
             return np.nan
         z = solve_triangular(r, self.estimates[order], trans="T", check_finite=False)[len(given) :]
         return float(z @ z) / len(tested)
@@ -249,19 +249,23 @@ class Fit:
         return -2 * self.log_likelihood + float(np.log(self.n)) * (self.rank + 1)
 
     @cached_property
+    def dependent(self) -> list[str]:
+        """The model columns that vary, but are left out as combinations of earlier ones."""
+        kept, varies = set(self.solution.kept), norms(self.factor.centred) > 0
+        return [c.name for at, c in enumerate(self.design.columns) if at and at not in kept and varies[at - 1]]
+
+    @cached_property
     def left_out(self) -> list[str]:
         """Sentences on the rows and terms that the fit does not use."""
         notes = self.survey.tally.notes(self.data.head.filters, self.spec.excluded)
         columns, kept = self.design.columns, set(self.solution.kept)
-        dropped = [at for at in range(1, len(columns)) if at not in kept]
-        constant = [columns[at].name for at in dropped if not self.factor.centred[:, at - 1].any()]
+        constant = [c.name for at, c in enumerate(columns) if at and at not in kept and c.name not in self.dependent]
         present = {column.term for column in columns}
         constant += [label_term(term) for term in self.formula.terms if term not in present]
-        dependent = [columns[at].name for at in dropped if columns[at].name not in constant]
         if constant:
             notes.append(f"Left out as constant: {listing(constant, 12)}.")
-        if dependent:
-            notes.append(f"Left out as a combination of earlier terms: {listing(dependent, 12)}.")
+        if self.dependent:
+            notes.append(f"Left out as a combination of earlier terms: {listing(self.dependent, 12)}.")
         if not self.sigma:
             notes.append("The fit is perfect, so there is no error to test the coefficients against.")
         return notes

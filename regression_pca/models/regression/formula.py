@@ -20,6 +20,7 @@ from regression_pca.models.regression.expressions import (
     is_call,
     label,
     names,
+    standalone,
     walk,
     write,
 )
@@ -37,6 +38,9 @@ _TOKEN = re.compile(
     rf"\s*+(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|(?P<name>{BARE_NAME})"
     r"|`(?P<quoted>(?:[^`\\]|\\.)++)`|(?P<mark>\*\*|\S))"
 )
+_HINTS = dict.fromkeys("<>=", "It has no comparisons or named arguments; a name with such a sign needs backticks.") | {
+    ",": "Each function takes one argument; for other bases there are log2 and log10.",
+}
 _SYNONYMS = {"**": "^", "−": "-", "×": "*", "C": FACTOR, "as.factor": FACTOR, "ln": "log"}
 
 
@@ -119,7 +123,7 @@ class _Parser:
         after = f" after {quote(self.tokens[self.at - 1][1])}" if self.at else ""
         raise InputError(
             f"The formula {f'has {quote(text)}' if text else 'ends'}{after}, where it needs {wanted}.",
-            "Put a name that has spaces or punctuation in backticks, like `my column`.",
+            _HINTS.get(text, "Put a name that has spaces or punctuation in backticks, like `my column`."),
         )
 
     def nested(self, rule: Callable[[], Parsed]) -> Parsed:
@@ -189,7 +193,7 @@ class _Parser:
     def factor(self, expression: Expression) -> Expression:
         if not names(expression):
             raise InputError(f"{quote(write(expression))} names no column.", "A name such as `2019` needs backticks.")
-        if any(is_call(part, FACTOR) for part in list(walk(expression))[:-1]):
+        if any(is_call(part, FACTOR) and part not in standalone(expression) for part in walk(expression)):
             raise InputError(f"{quote(write(expression))} does arithmetic on a category.", "Use factor() on its own.")
         return expression
 
@@ -235,4 +239,4 @@ class _Parser:
             raise InputError("adjust() needs a column and what to adjust it for.", "Write it like adjust(x, a, b).")
         if function == FACTOR and not isinstance(arguments[0], str):
             raise InputError("factor() takes one column.", "Write it like factor(year).")
-        return Call(function, tuple(arguments))
+        return Call(function, (arguments[0], *dict.fromkeys(arguments[1:])))

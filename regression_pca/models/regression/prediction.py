@@ -11,14 +11,14 @@ from regression_pca.errors import InputError
 from regression_pca.linalg import Floats
 from regression_pca.linalg.blocks import map_blocks
 from regression_pca.linalg.factor import norms
-from regression_pca.models.regression.curves import estimate
+from regression_pca.models.regression.curves import estimate, response_name
 from regression_pca.models.regression.fit import Fit
 from regression_pca.models.regression.sample import Sample, recode
 from regression_pca.tables.cells import Cells
 from regression_pca.tables.columns import convert
 from regression_pca.tables.options import Kind, ReadOptions
 from regression_pca.tables.table import Mask, Table
-from regression_pca.wording import listing
+from regression_pca.wording import listing, quote
 
 OK = "ok"
 
@@ -49,9 +49,14 @@ def typed_row(fit: Fit, values: Mapping[str, str]) -> Table:
     options = ReadOptions(
         decimal="," if comma else ".", dates=fit.data.head.reading.dates, kinds=tuple(_kinds(fit).items())
     )
-    return Table(
-        "The typed row", convert(Cells(list(values), cells, np.ones(1, np.intp)), str(options.decimal), options)[0]
-    )
+    columns = convert(Cells(list(values), cells, np.ones(1, np.intp)), str(options.decimal), options)[0]
+    for column in columns:
+        if column.missing and column.numeric and values[column.name].strip():
+            example = "2024-03-31" if column.kind == "date" else "1234.5"
+            raise InputError(
+                f"{quote(values[column.name])} is not a {column.kind} for {column.name}.", f"Write it like {example}."
+            )
+    return Table("The typed row", columns)
 
 
 def predict(fit: Fit, new: Table, level: float = 0.95) -> pd.DataFrame:
@@ -100,6 +105,8 @@ def predict(fit: Fit, new: Table, level: float = 0.95) -> pd.DataFrame:
 
 def prediction_notes(fit: Fit, new: Table) -> list[str]:
     notes = []
+    if response_name(fit) not in fit.data.head:
+        notes.append(f"Predictions are of {response_name(fit)}, which cannot be turned back into one column.")
     if fit.spec.weights and fit.spec.weights not in new:
         notes.append(f"The new rows have no {fit.spec.weights}, so prediction intervals are for a weight of 1.")
     return notes

@@ -64,6 +64,15 @@ class Sample:
     def column(self, name: str, part: Part = ALL) -> Floats:
         return self.rows.take(self._values[name], part)
 
+    @cached_property
+    def _totals(self) -> dict[str, float]:
+        return {}
+
+    def total(self, name: str) -> float:
+        if name not in self._totals:
+            self._totals[name] = float(self.column(name).sum())
+        return self._totals[name]
+
     def frame(self, part: Part = ALL) -> Frame:
         return {name: self.rows.take(values, part) for name, values in self._values.items()}
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regression_pca.errors import InputError
+from regression_pca.linalg import Floats
 from regression_pca.linalg.factor import Factor
 from regression_pca.linalg.least_squares import solve
 from regression_pca.models.regression.design import Design
-from regression_pca.models.regression.expressions import ADJUST, FACTOR, Call, is_call, label, names, walk
+from regression_pca.models.regression.expressions import ADJUST, FACTOR, Call, is_call, label, names, standalone, walk
 from regression_pca.models.regression.formula import Formula
 from regression_pca.models.regression.sample import Sample, level_counts, rows_for
 from regression_pca.models.regression.spec import RegressionSpec
@@ -54,13 +55,20 @@ def _categories(table: Table, spec: RegressionSpec) -> list[str]:
     for name in names(formula.response, *formula.factors):
         if table[name].doubt:
             raise InputError(table[name].doubt, "Choose the date order.", "dates")
-    whole = [f for f in formula.factors if is_call(f, FACTOR) or (isinstance(f, str) and not table[f].numeric)]
+    parts = [part for factor in formula.factors for part in standalone(factor)]
+    whole = [part for part in parts if is_call(part, FACTOR) or (isinstance(part, str) and not table[part].numeric)]
     categories = names(*whole)
     if is_call(formula.response, FACTOR) or not all(table[name].numeric for name in names(formula.response)):
         raise InputError(f"The response, {label(formula.response)}, is not a number.", "Choose a number column.")
-    for expression in (formula.response, *(factor for factor in formula.factors if factor not in whole)):
-        if wrong := [name for name in names(expression) if name in categories or not table[name].numeric]:
-            raise InputError(f"{label(expression)} needs numbers, but {wrong[0]} is a category.", "Change the term.")
+    for part in (part for expression in (formula.response, *formula.factors) for part in walk(expression)):
+        if isinstance(part, Call) and part.function != FACTOR:
+            operands = part.arguments[:1] if part.function == ADJUST else part.arguments
+            if wrong := [
+                name for name in operands if name in categories or (isinstance(name, str) and not table[name].numeric)
+            ]:
+                raise InputError(f"{label(part)} needs numbers, but {wrong[0]} is a category.", "Change the term.")
+    if both := [part for part in (formula.response, *parts) if part in categories and table[label(part)].numeric]:
+        raise InputError(f"{both[0]} is in the model both as a number and as a category.", "Keep one of the two.")
     if spec.weights and not table[spec.weights].numeric:
         raise InputError(f"The weights, {spec.weights}, are not numbers.", "Choose a number column.")
     for name, _ in spec.baselines:
@@ -100,9 +108,13 @@ def _learn_adjustments(data: Partitioned, spec: RegressionSpec, design: Design) 
         assert solution is not None
         if not solution.residual_norm:
             raise InputError(f"Nothing is left of {label(target)} after adjusting it.", "Adjust it for fewer columns.")
-        coefficients = np.zeros(len(call.arguments))
-        coefficients[solution.kept] = solution.coefficients
-        design = replace(design, adjustments={**design.adjustments, call: coefficients})
+        beta = np.zeros(len(side.columns))
+        beta[solution.kept] = solution.coefficients
+        learnt: list[float | Floats] = [float(beta[0])]
+        for other in others:
+            own = beta[[column.term == (other,) for column in side.columns]]
+            learnt.append(np.append(0, own) if side.category(other) else float(own[0]))
+        design = replace(design, adjustments={**design.adjustments, call: learnt})
     return design
 
 

@@ -9,7 +9,7 @@ from regression_pca.linalg import Floats
 from regression_pca.panels.content import Trace
 from regression_pca.panels.figures import INK, MUTED, plain, segments
 from regression_pca.panels.pca.axes import strongest
-from regression_pca.wording import shorten
+from regression_pca.wording import shorten_apart
 
 MOST_ARROWS = 80
 MOST_LABELS = 10
@@ -22,10 +22,13 @@ def arrows(
 ) -> tuple[list[Trace], list[dict[str, Any]]]:
     """Traces and annotations for a plot of ±`reach`, drawn at `pixels` or more to the unit."""
     order = strongest(tips, MOST_ARROWS)
-    texts = [shorten(names[at], 20) for at in order[:MOST_LABELS]]
-    places = place_labels(tips[order[:MOST_LABELS]] * pixels, texts, reach * pixels) / pixels
+    # The longest arrows, taking turns with the longest along each axis so that both components are explained.
+    turns = np.column_stack([order[:MOST_LABELS], *(strongest(tips[:, [axis]], MOST_LABELS) for axis in (0, 1))])
+    labelled = np.array(list(dict.fromkeys(turns.ravel().tolist()))[:MOST_LABELS])
+    texts = shorten_apart([names[at] for at in labelled], 20)
+    places = place_labels(tips[labelled] * pixels, texts, reach * pixels) / pixels
     placed = ~np.isnan(places[:, 0])
-    named = order[:MOST_LABELS][placed]
+    named = labelled[placed]
     faint = order[~np.isin(order, named)]
     traces = [
         _shafts(tips[part], [names[at] for at in part], *look) for part, *look in ((faint, 0.3, 1), (named, 1, 1.6))
@@ -46,7 +49,7 @@ def _shafts(tips: Floats, names: list[str], opacity: float, width: float) -> Tra
         "mode": "lines+markers",
         "marker": head | {"line": {"width": 0}, "opacity": 1},
         "opacity": opacity,
-        "hovertext": [text for name in names for text in ("", plain(name), "")],
+        "hovertext": [text for name in names for text in ("", plain(name, 100), "")],
         "hoverinfo": "text",
     }
 
@@ -62,10 +65,10 @@ def place_labels(tips: Floats, texts: Sequence[str], reach: Floats) -> Floats:
         angles = np.arctan2(tip[1], tip[0]) + TURNS
         ways = np.column_stack([np.cos(angles), np.sin(angles)])
         clear = np.min(half / np.maximum(np.abs(ways), 1e-9), axis=1)
-        spots = np.vstack([tip + ways * (clear + gap)[:, None] for gap in (3, 14, 28, 44, 62, 84)])
+        spots = np.vstack([tip + ways * (clear + gap)[:, None] for gap in (4, 14, 28, 44, 62, 84)])
         spots = np.clip(spots, half - reach, reach - half)
         overlaps = np.all(np.abs(spots[:, None] - centres) < half + halves, axis=2).any(axis=1)
-        covers_tip = np.all(np.abs(spots[:, None] - tips) < half, axis=2).any(axis=1)
+        covers_tip = np.all(np.abs(spots[:, None] - tips) < half + 2, axis=2).any(axis=1)
         if (free := ~overlaps & ~covers_tip).any():
             centres[at] = spots[free.argmax()]
     return centres

@@ -30,7 +30,8 @@ def variable_pair(result: Components, choices: Choices, panel: str) -> tuple[Sel
     deviations = result.prepared.deviations
     correlations = (root[:, at] / deviations[at]) @ root / deviations / (result.n - 1)
     likeness = -np.abs(np.abs(correlations) - 0.8)
-    likeness[at] = -1
+    likeness -= np.abs(np.log(result.spreads / result.spreads[at])) / 4
+    likeness[at] = -np.inf
     others = [name for name in names if name != first.value]
     return first, choices.select(f"{panel}.y", "Up", others, names[int(likeness.argmax())], search="numbers")
 

@@ -1,5 +1,5 @@
-from regression_pca.models.pca.associations import diagnose
 from regression_pca.models.pca.components import Components
+from regression_pca.models.pca.findings import diagnose
 from regression_pca.panels.choices import Choices
 from regression_pca.panels.content import Action, Facts, Finding, Item, Text
 from regression_pca.panels.data.source import TRANSPOSE, TRANSPOSE_RESETS
@@ -17,7 +17,7 @@ def steps(result: Components) -> list[str]:
     applied = (
         (done.equal_totals, "rows scaled to a million"),
         (done.log, done.log),
-        (done.impute, "gaps imputed"),
+        (result.prepared.imputed, "gaps imputed"),
         (done.top, f"the {len(result.variables):,} most variable kept"),
         (True, "standardised" if result.spec.standardise else "centred, not standardised"),
     )
@@ -28,11 +28,11 @@ def build(result: Components, choices: Choices) -> list[Item]:
     k, table, first = result.components, result.prepared.data.head, result.vectors[:, :1]
     heavy = [at for at in strongest(first, 3) if abs(first[at, 0]) > 0.5 * abs(first).max()]
     said = (
-        f"{count(k, 'component')} {'keeps' if k == 1 else 'keep'} {percent(result.cumulative[k - 1])} of the variance "
-        f"in {count(len(result.variables), 'variable')}. "
+        f"{count(k, 'component')} {'keeps' if k == 1 else 'keep'} {percent(result.cumulative[k - 1], 2)} of the "
+        f"variance in {count(len(result.variables), 'variable')}. "
         f"The first weighs {listing(result.variables[at] for at in heavy)} most."
     )
-    facts = [("PC1", percent(result.proportion[0], 2)), ("Kept", percent(result.cumulative[k - 1], 2))]
+    facts = [("PC1", percent(result.proportion[0], 2)), ("PC2", percent(result.proportion[1], 2))]
     items: list[Item] = [
         Text(said, "lead"),
         Facts([*facts, ("Rows", f"{result.n:,}"), ("Values", " → ".join(steps(result)))]),

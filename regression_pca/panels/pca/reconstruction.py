@@ -22,7 +22,8 @@ def build(result: Components, choices: Choices) -> list[Item]:
     wanted = result.rows.find([typed] if typed else choices.selection)
     row = wanted[:1] if len(wanted) else np.zeros(1, np.intp)
     point = result.points(row)
-    worst = strongest(lost[:, None], 12)
+    order = strongest(lost[:, None], len(lost))
+    worst = order[np.linspace(0, len(lost) - 1, min(len(lost), 12)).round().astype(int)]
     names = [result.variables[at] for at in worst]
     frame = pd.DataFrame(
         {
@@ -33,8 +34,9 @@ def build(result: Components, choices: Choices) -> list[Item]:
         }
     )
     position = result.rows.positions(row)
-    said = f"{count(result.components, 'number')} a row stand in for {len(lost):,}. "
+    said = f"Each row is stored as {count(result.components, 'score')} in place of {len(lost):,} values. "
     said += f"{names[0]} suffers most, losing {percent(lost[worst[0]])} of its variance."
+    said += " The bars sample the variables from the worst to the best." * (len(lost) > 12)
     caption = f"Row {typed:,} is not in use. " if typed and not len(wanted) else ""
     chart = Chart(
         "loss-plot",

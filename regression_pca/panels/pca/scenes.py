@@ -10,7 +10,7 @@ from regression_pca.panels.choices import Choices
 from regression_pca.panels.cloud import sample_of
 from regression_pca.panels.figures import DATA
 from regression_pca.panels.pca.axes import colour_choice, colouring
-from regression_pca.wording import shorten
+from regression_pca.wording import shorten_apart
 
 MOST_POINTS = 2_000
 
@@ -26,9 +26,9 @@ def scene(result: Components, choices: Choices, turn: Turn, names: list[str], en
         "points": np.round(points / radius, 4).tolist(),
         "groups": groups.of_row[part].tolist() if groups else [0] * len(part),
         "colours": list(groups.colours) if groups else [DATA],
-        "legend": [shorten(name, 20) for name in groups.names] if groups else [],
+        "legend": shorten_apart(groups.names, 20) if groups else [],
         "frames": np.round(turn.frames, 6).tolist(),
-        "names": [shorten(name, 24) for name in names],
+        "names": shorten_apart(names, 24),
         "ends": ends,
         "degrees": turn.degrees,
     }

@@ -41,7 +41,8 @@ def build(result: Components, choices: Choices) -> list[Item]:
     ]
     running = line(x, 100 * result.cumulative[:shown], MODEL, "Cumulative", 1.8) | {"mode": "lines+markers"}
     traces.append(running | {"hoverinfo": "all", "hovertemplate": "First %{x}: %{y:.2f}%<extra></extra>"})
-    said = f"Keeping {k} of {total:,} keeps {percent(result.cumulative[k - 1], 2)} of the variance."
+    said = f"{k} of {count(total, 'component')} kept"
+    said += f"; the next would add {percent(result.proportion[k])}." if k < total else "."
     said += f" The first {shown} are drawn." if shown < total else ""
     ticks = {"dtick": 1} if shown <= 12 else {}
     layout = axes("Component", "Share of variance", ticks, {"ticksuffix": "%", "range": [0, 103]}) | {

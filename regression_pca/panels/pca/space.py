@@ -9,7 +9,7 @@ from regression_pca.panels.figures import DATA, MUTED, faded, plain
 from regression_pca.panels.panel import Panel
 from regression_pca.panels.pca.axes import colour_choice, colouring, strongest, title
 from regression_pca.tables.table import Positions
-from regression_pca.wording import percent
+from regression_pca.wording import percent, shorten_apart
 
 HOW = "The rows' scores on the first three components, on equal scales, with the heaviest variables' weights."
 
@@ -38,25 +38,31 @@ def build(result: Components, choices: Choices) -> list[Item]:
         traces = [markers(part, {"size": size, "color": colour, "colorscale": "Viridis"})]
     if len(selected := result.rows.find(choices.selection)[:ALL_POINTS]):
         traces.append(markers(selected, RING | {"size": 7}))
-    heavy = _spread_out(weights)
+    heavy, named = strongest(weights, 12), _spread_out(weights)
+    heavy = np.array(list(dict.fromkeys([*named, *heavy])))
     tips = weights[heavy] * 2.5 * np.sqrt(result.variance[0]) / np.linalg.norm(weights[heavy[0]])
     x, y, z = np.hstack([np.zeros_like(tips), tips]).reshape(-1, 3).T
     traces.append(
         {"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, "line": {"color": MUTED, "width": 3}}
-        | {"showlegend": False, "hoverinfo": "skip"}
+        | {"showlegend": False, "hoverinfo": "text"}
+        | {"hovertext": [plain(result.variables[at], 100) for at in heavy for _ in range(2)]}
     )
     labels = [
-        dict(zip("xyz", tip.tolist(), strict=True)) | {"text": plain(result.variables[at], 20), "showarrow": False}
-        for at, tip in zip(heavy, tips, strict=True)
+        dict(zip("xyz", tip.tolist(), strict=True)) | {"text": plain(name), "showarrow": False}
+        for name, tip in zip(shorten_apart([result.variables[at] for at in named], 20), tips, strict=False)
     ]
     look = {"color": MUTED, "gridcolor": faded(MUTED, 0.3), "showbackground": False, "showspikes": False, "nticks": 5}
     scene = {f"{axis}axis": look | {"title": {"text": title(result, at)}} for at, axis in enumerate("xyz")}
     layout = {
         "scene": scene
-        | {"aspectmode": "data", "camera": {"eye": {"x": 1.1, "y": -1.8, "z": 0.8}}, "annotations": labels},
+        | {
+            "aspectmode": "data",
+            "camera": {"eye": {"x": 1.25, "y": -2.05, "z": 0.9}, "center": {"z": -0.2}},
+            "annotations": labels,
+        },
         "margin": {"l": 0, "r": 0, "b": 0},
     }
-    said = f"Three components hold {percent(result.cumulative[2])} of the variance. Drag to turn them."
+    said = f"Three components hold {percent(result.cumulative[2])} of the variance. Hover over a line for its variable."
     said += f" {len(part):,} of the rows are drawn." if len(part) < result.n else ""
     return [Text(said), Chart("space-plot", "Scores on the first three components", traces, layout, 520)]
 
@@ -66,7 +72,7 @@ def _spread_out(weights: Floats) -> list[int]:
     chosen: list[int] = []
     ways = weights / np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1e-300)
     for at in strongest(weights, 200).tolist():
-        if len(chosen) < 6 and np.all(ways[chosen] @ ways[at] < 0.8):
+        if len(chosen) < 6 and np.all(ways[chosen] @ ways[at] < 0.93):
             chosen.append(at)
     return chosen
 

@@ -52,11 +52,10 @@ def build(result: Components, choices: Choices) -> list[Item]:
     beyond = int(np.sum(excess > 1))
     said = (
         f"{beyond:,} of {result.n:,} rows ({percent(beyond / result.n)}) past a limit. {name} is "
-        f"{'selected' if len(selected) else 'the most unusual'}, mainly for {listing(names[:2])}. "
-        "Click a point to see another."
+        f"{'selected' if len(selected) else 'the most unusual'}, mainly for {listing(names[:2])}."
     )
     reasons = Chart("blame-plot", f"The variables that make {name} unusual", traces, bar_axes("Share (%)", names), 380)
-    return [Text(said), Beside([[chart], [reasons]])]
+    return [Text(said), Beside([[chart], [reasons]]), Text("Click a point to see what makes it unusual.", "tip")]
 
 
 PANEL = Panel("unusual", "T² and distance", build, HOW, wide=True, uses=(SELECTION,))

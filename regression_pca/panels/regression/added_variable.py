@@ -5,7 +5,7 @@ from regression_pca.models.regression.fit import Fit
 from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.cloud import Cloud
 from regression_pca.panels.content import Item, Text
-from regression_pca.panels.figures import axes, line, plain
+from regression_pca.panels.figures import axes, line
 from regression_pca.panels.panel import Panel
 from regression_pca.wording import estimate
 
@@ -24,7 +24,7 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     slope = fit.estimates[places[term.value]]
     cloud = Cloud(*added_variable(fit, places[term.value]), fit.sample.table, fit.sample.rows)
     ends = np.array(cloud.bounds[:2])
-    layout = axes(f"{plain(term.value, 28)}, after the others", f"{plain(fit.response, 24)}, after the others")
+    layout = axes(f"{term.value}, after the others", f"{fit.response}, after the others")
     traces = [*cloud.traces(), line(ends, slope * ends)]
     return [
         Text(f"What {term.value} adds to the other predictors: the slope is its coefficient, {estimate(slope)}."),

@@ -21,7 +21,7 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     slopes = table.iloc[int(fit.formula.intercept) :].dropna()
     said = [f"{(slopes['p_value'] < 0.05).sum()} of {count(len(slopes), 'slope')} clear of zero at the 5% level."]
     said = said if len(slopes) else []
-    if baselines := [f"{name} {levels[0]}" for name, levels in fit.design.levels.items() if fit.formula.intercept]:
+    if baselines := [f"{name} {level}" for name, level in fit.design.baselines.items()]:
         said.append(f"Levels are compared with {listing(baselines)}.")
     if dates := [n for n in fit.formula.predictors if fit.data.head[n].kind == "date" and n not in fit.design.levels]:
         said.append(f"{listing(dates)} is counted in days since 1970.")

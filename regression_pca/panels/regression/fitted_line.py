@@ -10,7 +10,7 @@ from regression_pca.models.regression.rowwise import rowwise
 from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.cloud import Cloud, Groups
 from regression_pca.panels.content import Item, Text, Trace
-from regression_pca.panels.figures import MODEL, MUTED, PALETTE, axes, band, line, named_ticks, on_axis, plain, segments
+from regression_pca.panels.figures import MODEL, MUTED, PALETTE, axes, band, line, named_ticks, on_axis, segments
 from regression_pca.panels.panel import Panel
 from regression_pca.wording import brief, estimate, listing
 
@@ -61,7 +61,7 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
         under.append(segments((x[part], y[part]), (x[part], ends), MUTED))
 
     response = curves.response_name(fit)
-    layout = axes(plain(name or "Row"), plain(response), xaxis)
+    layout = axes(f"{name or 'Row'}{' (the others held fixed)' * moved}", response, xaxis)
     said = f"{response} against {name or 'the row number'}{f', with a line for each {by}' if by else ''}."
     if held:
         said += f" Held fixed: {listing(_held(fit, held), 4)}{'; the rows are moved to match' if moved else ''}."
@@ -96,9 +96,9 @@ def _curves(fit: Fit, name: str | None, by: str | None, cloud: Cloud) -> tuple[l
         curve = replace(curve, **{key: np.broadcast_to(value, x.shape) for key, value in vars(curve).items()})
         colour = PALETTE[level] if by else MODEL
         bands.append(
-            band(x, curve.pred_low, curve.pred_high, colour, 0.06 if by else 0.09, "" if by else "95% prediction")
+            band(x, curve.pred_low, curve.pred_high, colour, 0.06 if by else 0.09, "95% prediction" * (not level))
         )
-        bands.append(band(x, curve.conf_low, curve.conf_high, colour, 0.26, "" if by else "95% confidence"))
+        bands.append(band(x, curve.conf_low, curve.conf_high, colour, 0.26, "95% confidence" * (not level)))
         lines.append(line(x, curve.fit, colour))
     return bands, lines
 

@@ -26,6 +26,8 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     traces = cloud.traces()
     for distance, dash in ((0.5, "dot"), (1, "dash")):
         r = np.sqrt(distance * fit.rank * (1 - h) / h)
+        if r[-1] > max(top, -bottom):
+            continue
         traces.append(line(np.r_[h, np.nan, h], np.r_[r, np.nan, -r], MODEL, f"Cook's distance {distance}", 1.2, dash))
     worst = np.array([np.nan_to_num(rows.cooks_distance).argmax()])
     name = sample.table.row_names(sample.rows.positions(worst))[0]

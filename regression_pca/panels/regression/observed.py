@@ -3,7 +3,7 @@ from regression_pca.models.regression.rowwise import rowwise
 from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.cloud import Cloud
 from regression_pca.panels.content import Item, Text
-from regression_pca.panels.figures import axes, line, plain
+from regression_pca.panels.figures import axes, line
 from regression_pca.panels.panel import Panel
 from regression_pca.wording import number
 
@@ -16,7 +16,7 @@ model. A row on the diagonal is fitted exactly, and its height above the diagona
 def build(fit: Fit, choices: Choices) -> list[Item]:
     if len(fit.formula.predictors) < 2:
         return []
-    rows, response = rowwise(fit), plain(fit.response, 28)
+    rows, response = rowwise(fit), fit.response
     cloud = Cloud(rows.fitted, rows.observed, fit.sample.table, fit.sample.rows)
     traces = [*cloud.traces(), line(cloud.bounds[:2], cloud.bounds[:2])]
     layout = axes(f"Fitted {response}", f"Observed {response}")

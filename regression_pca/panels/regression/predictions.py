@@ -25,10 +25,10 @@ FILE = "predictions.file"
 MOST_TYPED = 30
 HEADINGS = {
     "fit": "Prediction",
-    "conf_low": "Mean, low",
-    "conf_high": "Mean, high",
-    "pred_low": "New row, low",
-    "pred_high": "New row, high",
+    "conf_low": "95% confidence, low",
+    "conf_high": "95% confidence, high",
+    "pred_low": "95% prediction, low",
+    "pred_high": "95% prediction, high",
     "status": "Status",
 }
 

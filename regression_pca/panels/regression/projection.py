@@ -70,7 +70,7 @@ def _chart(picture: Projection, basis: bool, description: str, narrow: bool) -> 
     ends = [origin, fitted, 0.3 * across, -0.3 * across]
     for at, (name, vector) in enumerate(picture.spanning.items()):
         way = vector / np.linalg.norm(vector)
-        end = way * ((1.2 + 0.2 * at) * reach + 0.1 if way @ along > 0.9 else 0.55)
+        end = way * ((1.2 + 0.2 * at) * reach + 0.1 if way @ along > 0.9 else 0.5 + 0.22 * at)
         traces.append(_path([origin, end], MUTED, 5))
         ends.append(end)
         labels.append((end + 0.08 * way, _symbol(name, at), 0, 0))

@@ -6,7 +6,7 @@ from regression_pca.models.regression.rowwise import rowwise
 from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.cloud import Cloud
 from regression_pca.panels.content import Item, Text, Trace
-from regression_pca.panels.figures import axes, line, plain
+from regression_pca.panels.figures import axes, line
 from regression_pca.panels.panel import Panel
 from regression_pca.wording import brief
 
@@ -34,10 +34,10 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     name = fit.sample.table.row_names(fit.sample.rows.positions(np.array([worst])))[0]
     said = f"The largest miss is {name}, by {brief(rows.residuals[worst])}." if fit.sigma else "Every residual is zero."
     title = "Weighted residual" if fit.spec.weights else "Residual"
-    layout = axes(f"Fitted {plain(fit.response, 40)}", title, yaxis={"zeroline": True})
+    layout = axes(f"Fitted {fit.response}", title, yaxis={"zeroline": True})
     traces = [*cloud.traces(), trend(cloud)]
-    chart = cloud.chart("residual-plot", "Residuals against fitted values", traces, layout, choices.selection, 420)
-    return [Text(f"{said} Click or lasso points to see their rows."), chart]
+    chart = cloud.chart("residual-plot", "Residuals against fitted values", traces, layout, choices.selection, 400)
+    return [Text(said), chart, Text("Click or lasso points to see their rows, and to exclude them.", "tip")]
 
 
 PANEL = Panel("residuals", "Residuals", build, HOW, uses=(SELECTION,))

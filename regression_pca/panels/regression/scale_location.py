@@ -5,7 +5,7 @@ from regression_pca.models.regression.rowwise import rowwise
 from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.cloud import Cloud
 from regression_pca.panels.content import Item, Text
-from regression_pca.panels.figures import axes, plain
+from regression_pca.panels.figures import axes
 from regression_pca.panels.panel import Panel
 from regression_pca.panels.regression.residuals import trend
 from regression_pca.wording import brief
@@ -22,10 +22,11 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     rows = rowwise(fit)
     cloud = Cloud(rows.fitted, np.sqrt(np.abs(rows.standardised)), fit.sample.table, fit.sample.rows)
     smooth = trend(cloud)
-    layout = axes(f"Fitted {plain(fit.response, 40)}", "√|standardised residual|") | {"dragmode": "lasso"}
+    layout = axes(f"Fitted {fit.response}", "√|standardised residual|") | {"dragmode": "lasso"}
     return [
         Text(
-            f"The trend runs from {brief(smooth['y'][0], 2)} to {brief(smooth['y'][-1], 2)}; an even spread is level."
+            f"The trend runs from {brief(smooth['y'][0], 2)} to {brief(smooth['y'][-1], 2)}."
+            " With an even spread it would be flat."
         ),
         cloud.chart("scale-plot", "Scale-location plot", [*cloud.traces(), smooth], layout, choices.selection),
     ]

@@ -45,23 +45,24 @@ def _finding(fit: Fit, reversal: Reversal) -> Finding:
         f"and the coefficient compares rows with the same {cause.name}."
     ).replace(" -0.", " −0.")
     actions = []
-    if all(len(column.term) == 1 and column.term[0] in _numbers(fit) for column in (one, cause)):
+    if len(one.term) == len(cause.term) == 1 and one.term[0] in _numbers(fit) and fit.formula.intercept:
         formula = editing.adjusted(fit.formula, one.term[0], [cause.term[0]])
-        actions.append(Action(f"Adjust {one.name} for {cause.name}", formula_choices(formula)))
+        actions.append(Action(f"Adjust {one.name} for {label(cause.term[0])}", formula_choices(formula)))
     return Finding("The sign reverses", text, actions)
 
 
 def _adjusting(fit: Fit, choices: Choices) -> list[Item]:
     numbers = {write(factor): factor for factor in _numbers(fit)}
-    if len(numbers) < 2:
+    others = {write(term[0]): term[0] for term in fit.formula.terms if len(term) == 1}
+    if not numbers or len(others) < 2:
         return []
     labels = {text: label(factor) for text, factor in numbers.items()}
     target = choices.select("slopes.target", "Replace", labels, empty="a predictor…")
-    chosen = [text for text in choices.list_of("slopes.others", str) if text in numbers and text != target.value]
-    rest = {text: name for text, name in labels.items() if text != target.value}
+    chosen = [text for text in choices.list_of("slopes.others", str) if text in others and text != target.value]
+    rest = {text: label(factor) for text, factor in others.items() if text != target.value}
     items: list[Item] = [target, Select("slopes.others", "by what is left of it after", chosen, rest, "others…")]
     if target.value and chosen:
-        formula = editing.adjusted(fit.formula, numbers[target.value], [numbers[text] for text in chosen])
+        formula = editing.adjusted(fit.formula, numbers[target.value], [others[text] for text in chosen])
         items.append(Action("Adjust", formula_choices(formula) | {"slopes.target": None, "slopes.others": None}))
     for factor in numbers.values():
         if isinstance(factor, Call) and factor.function == ADJUST:

@@ -56,4 +56,4 @@ def _condition(value: float) -> str:
     return f"{value:.3e}".replace("e+0", "e").replace("e+", "e") if 1e5 <= value < np.inf else number(value)
 
 
-PANEL = Panel("solvers", "Four ways to solve it", build, HOW, wide=True)
+PANEL = Panel("solvers", "Solvers compared", build, HOW, wide=True)

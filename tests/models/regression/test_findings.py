@@ -53,3 +53,42 @@ def test_diamonds_lead_with_row_24068(diamonds):
 
 def test_a_square_is_not_collinear_with_its_own_column(rng):
     assert kinds(rp.regress(frame(rng, 500, lambda x, e: x + e), "y ~ x + I(x^2) + z")) == []
+
+
+def test_few_clean_rows_are_seldom_blamed(rng):
+    fits = (rp.regress(pd.DataFrame(rng.normal(size=(12, 4)), columns=list("abcy")), "y ~ .") for _ in range(100))
+    assert sum(bool(kinds(fit)) for fit in fits) < 10
+
+
+@pytest.mark.parametrize(("column", "typed"), [("Hwt", 999), ("Bwt", 1e9)])
+def test_one_mistyped_value_is_found(data, column, typed):
+    cats = pd.read_csv(data / "cats.csv")
+    cats.loc[39, column] = typed
+    assert rp.regress(cats, "Hwt ~ Bwt").diagnose()[0].remedy == "Exclude row 40"
+
+
+def test_spread_that_differs_by_level_is_measured(rng):
+    data = pd.DataFrame({"g": ["a"] * 160 + ["b"] * 40, "y": np.r_[rng.normal(0, 10, 160), rng.normal(25, 1, 40)]})
+    (finding,) = rp.regress(data, "y ~ g").diagnose()
+    assert 7 < float(finding.text.split()[2]) < 14
+
+
+@pytest.mark.parametrize(
+    ("formula", "remedy"),
+    [
+        ("y ~ x", "Add the square and cube of x"),
+        ("y ~ x + I(x^2)", "Add the cube of x"),
+        ("y ~ x:z + x", "Add the square and cube of x"),
+    ],
+)
+def test_an_s_shaped_bend_is_found(rng, formula, remedy):
+    assert rp.regress(frame(rng, 300, lambda x, e: (x - 5.5) ** 3 + e), formula).diagnose()[0].remedy == remedy
+
+
+def test_collinearity_with_a_category_is_adjusted_away(rng):
+    data = frame(rng, 300, lambda x, e: e).assign(g=np.resize(["a", "b"], 300))
+    fit = rp.regress(data.assign(x=data["x"] + 100 * (data["g"] == "b")), "y ~ x + z + g")
+    (finding,) = fit.diagnose()
+    adjusted = fit.apply(finding)
+    assert finding.remedy == "Adjust x for g"
+    assert (kinds(adjusted), adjusted.estimates[1]) == ([], pytest.approx(fit.estimates[1]))

@@ -98,7 +98,7 @@ def test_rows_keep_their_numbers_past_missing_values(penguins):
     assert fit.rows.index[:5].tolist() == [1, 2, 3, 5, 7]
     assert_allclose(fit.estimates, smf.ols("body_mass_g ~ bill_depth_mm", penguins.drop(5)).fit().params)
     assert fit.notes == [
-        "1 row excluded: 6.",
+        "Row 6 is excluded.",
         "2 rows left out for missing values in body_mass_g (2) and bill_depth_mm (2).",
     ]
 

@@ -1,0 +1,46 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+
+import regression_pca as rp
+from regression_pca.panels.cloud import Cloud, inside
+from regression_pca.panels.pca.arrows import LETTER, LINE, place_labels
+from regression_pca.tables.rows import Rows
+from regression_pca.wording import number, shorten_apart
+
+
+def test_a_density_counts_every_row_and_draws_the_outlier(rng):
+    x, y = rng.normal(size=(2, 200_000))
+    x[123_456], y[123_456] = 3.9, -3.9
+    table = rp.read(pd.DataFrame({"x": x}))
+    cloud = Cloud(x, y, table, Rows.every(table))
+    density, dots = cloud.traces()
+    counts = np.histogram2d(y, x, density["z"].shape)[0]
+    assert np.mean((density["z"] > 0) == (counts > 0)) > 0.999
+    assert np.corrcoef(density["z"].ravel(), np.log1p(counts).ravel())[0, 1] > 0.999
+    assert {123_457, y.argmax() + 1} <= set(dots["customdata"])
+    assert len(dots["x"]) < 700
+
+
+def test_a_lasso_picks_the_points_within_it(rng):
+    x, y = rng.uniform(-1, 1, (2, 5_000))
+    assert inside(x, y, [1, 0, -1, 0], [0, 1, 0, -1]).tolist() == np.flatnonzero(np.abs(x) + np.abs(y) < 1).tolist()
+
+
+def test_labels_of_bunched_arrows_do_not_overlap(rng):
+    texts = [f"SP.DYN.LE00.{at}" for at in range(10)]
+    centres = place_labels(rng.normal([60, 60], 4, (10, 2)), texts, np.array([175.0, 165.0]))
+    placed = centres[~np.isnan(centres[:, 0])]
+    assert len(placed) >= 8
+    assert all(np.any(np.abs(a - b) >= [13 * LETTER, LINE]) for a, b in itertools.combinations(placed, 2))
+
+
+def test_long_names_stay_different_when_shortened():
+    names = [f"Average household spending on {what} per year (2015 US$)" for what in ("food", "fuel", "rent")]
+    assert [short[:5] for short in shorten_apart(names, 20)] == ["…food", "…fuel", "…rent"]
+
+
+def test_numbers_keep_four_digits():
+    shown = [number(value) for value in (0.99996, 12345.678, -0.000123456, 1.5e-9, 2e15)]
+    assert shown == ["1.000", "12346", "−0.0001235", "1.500e−9", "2.000e15"]
