@@ -44,6 +44,11 @@ const page = (() => {
     byId("undo").disabled = !history.length;
   }
 
+  function choose(name, value, resets = "") {
+    if (!name.startsWith("do.")) dismiss();
+    change({ ...Object.fromEntries(resets.split(" ").filter(Boolean).map((stale) => [stale, null])), [name]: value });
+  }
+
   function undo() {
     if (!history.length) return;
     const before = history.pop();
@@ -97,7 +102,7 @@ const page = (() => {
     trouble("");
     if (!byId("notice").childElementCount) return;
     dash_clientside.set_props("notice", { children: [] });
-    for (const box of all("textarea")) box.value = box.defaultValue;
+    for (const box of all("textarea")) box.value = box.dataset.drawn;
   }
 
   function trouble(text, retriable = false) {
@@ -146,10 +151,7 @@ const page = (() => {
       }, 1500);
     },
     control(value, id) {
-      if (id.kind === "switch") value = value.length > 0;
-      const stale = id.resets.split(" ").filter(Boolean).map((name) => [name, null]);
-      if (!id.control.startsWith("do.")) dismiss();
-      change({ ...Object.fromEntries(stale), [id.control]: value ?? "" });
+      choose(id.control, value ?? "", id.resets);
       return dash_clientside.no_update;
     },
     clicked(event) {
@@ -186,7 +188,11 @@ const page = (() => {
     else undo();
   });
   addEventListener("change", ({ target }) => {
-    if (target.dataset.choice) change({ [target.dataset.choice]: target.value });
+    const value = { checkbox: target.checked, number: target.valueAsNumber, range: target.valueAsNumber }[target.type] ?? target.value;
+    if (target.dataset.choice && target.reportValidity()) choose(target.dataset.choice, value, target.dataset.resets);
+  });
+  addEventListener("input", ({ target }) => {
+    if (target.matches(".count [type=range]")) target.previousElementSibling.value = target.value;
   });
   addEventListener("keydown", (event) => {
     const typing = event.target.matches("input:not([type=checkbox], [type=range]), textarea");

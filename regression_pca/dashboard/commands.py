@@ -146,7 +146,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         return answer, components([*reply.notice, DISMISS] if reply.notice else [], "notice"), reply.pending
 
     for kinds in ("numbers", "terms", "all"):
-        menu = {"control": MATCH, "kind": f"search {kinds}", "resets": MATCH, "place": MATCH}
+        menu = {"control": MATCH, "search": kinds, "resets": MATCH, "place": MATCH}
         app.callback(
             Output(menu, "options"),
             Input(menu, "search_value"),
@@ -155,7 +155,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             prevent_initial_call=True,
         )(lambda *given: _search(workspace, *given))
 
-    control = {"control": MATCH, "kind": MATCH, "resets": MATCH, "place": MATCH}
+    control = {"control": MATCH, "search": MATCH, "resets": MATCH, "place": MATCH}
     chart = {"chart": MATCH, "panel": MATCH}
     app.clientside_callback(ClientsideFunction("page", "start"), Input("start", "data"))
     for function, inputs in (
@@ -173,7 +173,7 @@ def register(app: Dash, workspace: Workspace) -> None:
 
 def _search(workspace: Workspace, typed: str | None, value: Any, choices: Any) -> Any:
     """The columns that match what is typed into a menu of very many."""
-    kinds = ctx.triggered_id["kind"].removeprefix("search ")
+    kinds = ctx.triggered_id["search"]
     try:
         columns = workspace.table(workspace.choices(choices)).columns
     except InputError:

@@ -78,7 +78,6 @@ def _draw_first(workspace: Workspace, tab: Tab, section: Section, request: Json,
         answer = {"cards": [no_update] * len(section.panels), "shown": {"cards": before.get("cards", {})}}
         state = {"ok": False, "drawn": before.get("drawn"), "blank": not stays}
     answer["shown"] |= state | {"frame": frame, "section": section.id, "token": request.get("token")}
-    answer["shown"] |= {"choices": choices.values} if tab.id == "data" else {}
     table = None if RETRY in refusal else _unfiltered(workspace, choices)
     unchanged = before.get("frame") == frame and before.get("ok") and state["ok"]
     example = EXAMPLES.get(choices.get(KEY, ""))

@@ -5,9 +5,9 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from regression_pca.dashboard.elements import Markup
 from regression_pca.dashboard.settings import Settings
 from regression_pca.dashboard.tabs import TABS, Tab
-from regression_pca.dashboard.widgets import Markup
 from regression_pca.export.html import tag
 from regression_pca.panels.panel import Panel, Section
 

@@ -27,25 +27,29 @@ def register(app: Dash, workspace: Workspace) -> None:
         Output("rows-body", "children"),
         Output("rows-drawn", "data"),
         Input("data-shown", "data"),
+        State("data-request", "data"),
         State("rows-drawn", "data"),
         prevent_initial_call=True,
     )
-    def draw(shown: dict[str, Any], drawn: str | None) -> Any:
-        choices = workspace.choices(shown.get("choices"))
+    def draw(shown: dict[str, Any], asked: dict[str, Any], drawn: str | None) -> Any:
+        choices = workspace.choices(asked.get("choices"))
         wanted = signature(choices, [PAGE, SELECTION])
         if not shown.get("ok") or wanted == drawn:
             return no_update
-        return _grid(workspace.table(choices), choices), wanted
+        try:
+            return _grid(workspace.table(choices), choices), wanted
+        except InputError:  # the choices have moved on, and the tab will say what is wrong with them
+            return no_update
 
     @app.callback(
         Output("grid", "getRowsResponse"),
         Input("grid", "getRowsRequest"),
-        State("data-shown", "data"),
+        State("data-request", "data"),
     )
-    def fetch(request: dict[str, Any] | None, shown: dict[str, Any]) -> Any:
+    def fetch(request: dict[str, Any] | None, asked: dict[str, Any]) -> Any:
         if not request:
             return no_update
-        choices = workspace.choices(shown.get("choices"))
+        choices = workspace.choices(asked.get("choices"))
         try:
             table = workspace.table(choices)
         except InputError:

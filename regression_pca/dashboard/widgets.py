@@ -8,22 +8,11 @@ from typing import Any
 from dash import dcc, html, stringify_id
 from dash.development.base_component import Component
 
+from regression_pca.dashboard.elements import Markup, NativeInput
 from regression_pca.export import figures
 from regression_pca.export.html import render, render_all, tag
 from regression_pca.panels.content import Action, Beside, Chart, Fold, Item
 from regression_pca.panels.controls import Attach, Control, Count, Entry, Select, Switch
-
-
-class Markup(Component):
-    """HTML from `export.html`, shown by assets/markup.js. A component for each cell would make tables slow."""
-
-    _namespace = "regression_pca"
-    _type = "Markup"
-
-    def __init__(self, html: str, **more: str) -> None:
-        self._prop_names = self.available_properties = ["id", "html", "className"]
-        self._valid_wildcard_attributes = self.available_wildcard_properties = []
-        super().__init__(html=str(html), **more)
 
 
 def components(items: Sequence[Item], place: str, revisions: Mapping[str, str] | None = None) -> list[Any]:
@@ -74,51 +63,43 @@ def _block(item: Item, place: str, revisions: Mapping[str, str]) -> Component:
 
 
 def _control(control: Any, place: str) -> Component:
-    kind = type(control).__name__.lower()
-    id = {"control": control.name, "kind": kind, "resets": " ".join(control.resets), "place": place}
-    caption: list[Any] = [html.Label(control.label, htmlFor=stringify_id(id))]
-    field: Component
+    id = f"{place}:{control.name}"
+    named = {"id": id, "data-choice": control.name, "data-resets": " ".join(control.resets)}
+    label, parts = html.Label(control.label, htmlFor=id), list[Component]()
     match control:
-        case Switch(value=value):
-            caption, field = [], dcc.Checklist({"on": control.label}, ["on"] * value, id=id)
+        case Switch():
+            parts = [NativeInput(named | {"type": "checkbox"}, control.value), label]
         case Select():
-            several = isinstance(control.value, list)
-            id |= {"kind": f"search {control.search}"} if control.search else {}
-            caption = [html.Label(control.label, htmlFor=stringify_id(id))]
-            field = dcc.Dropdown(
-                dropdown_options(control.options),
-                control.value,
-                id=id,
-                multi=several,
-                clearable=bool(control.empty),
-                placeholder=control.empty or "choose…",
-                searchable=len(control.options) > 10,
-                search_order="original",
-                maxHeight=320,
-            )
-        case Entry(long=True):
-            box = tag("textarea", control.value, id=control.name, data_choice=control.name, spellcheck="false", rows=2)
-            caption, field = [html.Label(control.label, htmlFor=control.name)], Markup(box)
+            parts = _menu(control, place)
         case Entry():
-            field = dcc.Input(
-                control.value,
-                id=id,
-                debounce=True,
-                placeholder=control.placeholder,
-                spellCheck=False,
-                autoComplete="off",
-            )
+            typed = {"type": None if control.long else "text", "spellCheck": False, "autoComplete": "off"}
+            parts = [label, NativeInput(named | typed | {"placeholder": control.placeholder}, control.value)]
         case Count():
-            marks = {
-                n: str(n)
-                for n in (range(control.low, control.high + 1) if control.high <= 6 else (control.low, control.high))
-            }
-            field = dcc.Slider(control.low, control.high, 1, marks, control.value, id=id)
+            span = named | {"min": control.low, "max": control.high, "required": True}
+            slider = NativeInput(
+                span | {"type": "range", "id": f"{id}:slider", "aria-label": control.label}, control.value
+            )
+            parts = [label, NativeInput(span | {"type": "number"}, control.value), slider]
         case Attach():
-            caption, field = [], Markup(_attachment(control))
-    hint = [html.P(control.hint, className="hint")] if control.hint else []
-    more: dict[str, Any] = {"id": control.anchor} if control.anchor else {}
-    return html.Div([*caption, field, *hint], className=f"field {kind}", **more)
+            parts = [Markup(_attachment(control))]
+    anchor: dict[str, Any] = {"id": control.anchor} if control.anchor else {}
+    return html.Div(parts, className=f"field {type(control).__name__.lower()}", **anchor)
+
+
+def _menu(control: Select, place: str) -> list[Component]:
+    id = {"control": control.name, "search": control.search, "resets": " ".join(control.resets), "place": place}
+    menu = dcc.Dropdown(
+        dropdown_options(control.options),
+        control.value,
+        id=id,
+        multi=isinstance(control.value, list),
+        clearable=bool(control.empty),
+        placeholder=control.empty or "choose…",
+        searchable=len(control.options) > 10,
+        search_order="original",
+        maxHeight=320,
+    )
+    return [html.Label(control.label, htmlFor=stringify_id(id)), menu]
 
 
 def dropdown_options(options: Any) -> list[Any]:

@@ -10,7 +10,6 @@ class Control:
     name: str
     label: str
     value: Any
-    hint: str = field(default="", kw_only=True)
     anchor: str = field(default="", kw_only=True)  # an id for its element on the page
     resets: tuple[str, ...] = field(default=(), kw_only=True)  # choices that a change to this one makes stale
 

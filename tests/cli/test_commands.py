@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 from regression_pca.cli import main
@@ -45,7 +46,8 @@ def test_pca(run):
 
 def test_summaries_are_readable_and_filters_apply(run):
     assert "Bwt            4.0341" in run("regress", "cats.csv", "Hwt ~ Bwt")
-    assert "(28 of 144 rows)" in run("pca", "cats.csv", "--where", "Sex=F", "--where", "Bwt=..2.3")
+    kept = len(pd.read_csv("cats.csv").query("Sex == 'F' and Bwt <= 2.3"))
+    assert f"({kept} of 144 rows)" in run("pca", "cats.csv", "--where", "Sex=F", "--where", "Bwt=..2.3")
 
 
 def test_exports_are_written(run, tmp_path):

@@ -14,16 +14,15 @@ def test_axe_finds_no_serious_violation(page, scheme):
         "Formula", "body_mass_g ~ flipper_length_mm + bill_depth_mm + species"
     )
     page.run(source.read_text("utf-8"))
-    page.run(
-        "page.change({selection: [5], ...Object.fromEntries([...document.querySelectorAll('[data-open]')].map(e => ['open.' + e.dataset.open, true]))})"
-    )
+    opened = {f"open.{toggle.get_attribute('data-open')}": True for toggle in page.all("[data-open]")}
+    page.run("page.change(arguments[0])", opened | {"selection": [5]})
     found = []
     for tab in ("regression", "pca", "data"):
         page.click(f"#tab-{tab}").run("document.querySelectorAll('.fold').forEach(fold => fold.open = true)")
         result = page.driver.execute_async_script("axe.run({resultTypes: ['violations']}).then(arguments[0])")
         serious = [rule for rule in result["violations"] if rule["impact"] in ("serious", "critical")]
         found += [(tab, rule["id"], len(rule["nodes"]), rule["nodes"][0]["html"][:150]) for rule in serious]
-    assert found == []
+    assert not found, "\n".join(map(str, found))
 
 
 def test_tabs_and_sections_work_by_keyboard(page):

@@ -80,7 +80,7 @@ def test_choices_survive_a_reload_and_an_expired_file(page, write, settings):
     assert "b = " in page.visit(page.driver.current_url).text("#fit")
     shutil.rmtree(settings.folder)
     assert "Open it again" in page.press("Intercept").text("#regression-refusal")
-    assert page.upload(path).text("#fit .equation").startswith("b = 0.7")
+    assert page.upload(path).text("#fit .equation") == f"b = {113 / 179.5:.4f} × y"  # Σby / Σy²
 
 
 def test_exports_reproduce_the_screen(page, download, write):
@@ -95,9 +95,7 @@ def test_exports_reproduce_the_screen(page, download, write):
     assert int.from_bytes(download("#fit-plot [data-image=png]").read_bytes()[16:20]) >= 2_560
     assert "flipper_length_mm" in download("Export", "#figures [data-image=svg]").read_text("utf-8")
 
-    page.run(
-        "addEventListener('copy', e => window.copied = ['html', 'plain'].map(k => e.clipboardData.getData('text/' + k)))"
-    )
+    page.run("addEventListener('copy', e => copied = ['html', 'plain'].map(k => e.clipboardData.getData('text/' + k)))")
     as_html, as_text = page.click("#coefficients [data-table=copy]").run("return copied")
     assert (as_html[:7], as_text) == ("<table>", screen.strip())
 

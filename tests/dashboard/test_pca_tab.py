@@ -71,7 +71,10 @@ def test_genes_in_rows_are_transposed_joined_and_explained(page, rng, tmp_path):
     logged = np.log2(1 + counts / counts.sum() * 1e6).T
     assert f"{PCA().fit(logged).explained_variance_ratio_[0]:.2%}" in page.text("#pca-headline")
     assert f"{(logged.std() == 0).sum()} constant variables" in page.text("#pca-headline")
-    assert "drug goes with PC1 (R² 1.00)" in page.text("#scores")
+    assert (
+        f"drug goes with PC1 (R² {np.corrcoef(PCA().fit_transform(logged)[:, 0], treated)[0, 1] ** 2:.2f})"
+        in page.text("#scores")
+    )
     page.choose("Leave out", "gene2999")
     assert f"{(logged.std() > 0).sum() - 1:,} variables" in page.text("#pca-headline")
     assert "yes" in page.press("Remove samples.csv").click("#undo").text("#biplot")

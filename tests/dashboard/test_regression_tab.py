@@ -74,7 +74,7 @@ def test_a_homework_from_start_to_end(page, penguins):
     page.press("Restore")
     assert f"{wanted.rsquared:.4f}" in page.text("#regression-headline")
 
-    page.click("#open-predict").type("flipper_length_mm", "200").choose("species", "Chinstrap")
+    page.press("Terms").click("#open-predict").type("flipper_length_mm", "200").choose("species", "Chinstrap")
     predicted = np.exp(wanted.predict({"flipper_length_mm": [200], "species": ["Chinstrap"]})[0])
     assert f"{predicted:.3f}" in page.text("#predictions")
     assert "is not a number" in page.type("flipper_length_mm", "abc").text("#predictions")

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 import requests
@@ -207,7 +208,6 @@ from regression_pca.models.regression import fit
 solve = fit.solve
 def mortal(*given):
     if os.path.exists(os.environ["TRIGGER"]):
-        os.remove(os.environ["TRIGGER"])
         os.kill(os.getpid(), signal.SIGKILL)
     return solve(*given)
 fit.solve = mortal
@@ -254,7 +254,7 @@ def test_any_worker_answers_any_request(gunicorn):
             visitor.session.close()
             asleep.suspend()
             try:
-                assert "9.46 more salary" in visitor.draw(choices)
+                assert f"{np.polyfit([1, 2, 3, 5], [11, 19, 32, 48], 1)[0]:.3g} more salary" in visitor.draw(choices)
             finally:
                 asleep.resume()
 
@@ -266,6 +266,7 @@ def test_a_killed_worker_and_a_restart_keep_the_choices(browser_found, dash_br, 
         page = Page(dash_br.driver).visit(visitor.address).upload(write(SECRET))
         Path(tmp_path, "trigger").touch()
         assert "did not answer" in page.press("Intercept").text("#trouble")
-        assert page.press("Try again").text("#fit .equation") == "salary = 9.8718 × x"
+        Path(tmp_path, "trigger").unlink()
+        assert page.press("Try again").text("#fit .equation") == f"salary = {385 / 39:.4f} × x"
     with gunicorn():
-        assert page.visit(visitor.address).text("#fit .equation") == "salary = 9.8718 × x"
+        assert page.visit(visitor.address).text("#fit .equation") == f"salary = {385 / 39:.4f} × x"

@@ -25,8 +25,8 @@ def sentence(fit: Fit) -> str:
     term = next(iter(places))
     name = names(*term)[0]
     relatives = [other for other in places if name in names(*map(_unadjusted, other))]
-    others = [other for other in places if other not in relatives]
     partners = [other for other in names(*(_unadjusted(f) for term in relatives for f in term)) if other != name]
+    others = [other for other in places if other not in relatives and not set(names(*other)) <= set(partners)]
     held = f", with {'the other terms' if len(others) > 1 else label_term(others[0])} held fixed" if others else ""
     if fit.dependent:  # then it may be impossible to hold the others fixed
         held = f", once {listing(fit.dependent, 3)} {'is' if len(fit.dependent) == 1 else 'are'} left out"
