@@ -59,7 +59,6 @@ const page = (() => {
 
   function command(name, value) {
     trouble("");
-    clearTimeout(sections.command?.lost);
     sections.command = { token: ++token, awaited: true };
     setData("command", { name, value, choices, token });
     progress.watch();
@@ -71,7 +70,6 @@ const page = (() => {
     const open = all("[data-section]", pane).filter((element) => !element.closest(".folded") || choices[`open.${element.dataset.section}`]);
     const state = (element) => (sections[element.dataset.section] ??= {});
     const ask = (element) => {
-      clearTimeout(state(element).lost);
       Object.assign(state(element), { asked: wanted, token: ++token, awaited: true });
       setData(`${element.dataset.section}-request`, { choices, narrow: narrow(), token });
       if (element.dataset.lane !== "slow") progress.watch();
@@ -121,6 +119,16 @@ const page = (() => {
     return true;
   }
 
+  // Dash calls this after every callback. One fails if its worker is killed, or the server is restarted.
+  function resolved({ inputs }, { error }) {
+    const id = String(inputs[0].id).replace("-request", "");
+    const state = sections[id];
+    if (!error || !state?.awaited) return;
+    answered(id, { ...state.answer, token: state.token, ok: false });
+    trouble("The server did not answer. Your choices are kept.", id !== "command");
+    redraw();
+  }
+
   const callbacks = {
     start(given) {
       settings = given;
@@ -135,20 +143,6 @@ const page = (() => {
     },
     reply(answer) {
       if (answered("command", answer)) change(answer.change, answer.afresh);
-    },
-    // Dash reports the end of a request that failed, as when a worker is killed, only by resetting `running`.
-    running(active) {
-      const id = dash_clientside.callback_context.triggered_id.replace("-running", "");
-      const state = sections[id];
-      if (!state) return;
-      clearTimeout(state.lost);
-      if (active) return;
-      state.lost = setTimeout(() => {
-        if (!state.awaited) return;
-        answered(id, { ...state.answer, token: state.token, ok: false });
-        trouble("The server did not answer. Your choices are kept.", id !== "command");
-        redraw();
-      }, 1500);
     },
     control(value, id) {
       choose(id.control, value ?? "", id.resets);
@@ -216,6 +210,7 @@ const page = (() => {
   return {
     change,
     command,
+    resolved,
     trouble,
     get choices() { return choices; },
     get settings() { return settings; },

@@ -35,6 +35,7 @@ def create_app(settings: Settings | None = None, file: Path | None = None) -> Da
         url_base_pathname=settings.prefix,
         health_endpoint="health",
         suppress_callback_exceptions=True,
+        hooks={"callback_resolved": "page.resolved"},
         enable_mcp=False,
         shared_storage=None,
         add_log_handler=False,

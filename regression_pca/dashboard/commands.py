@@ -131,7 +131,6 @@ def register(app: Dash, workspace: Workspace) -> None:
         Output("pending", "data"),
         Input("command", "data"),
         State("pending", "data"),
-        running=[(Output("command-running", "data"), "command", False)],
         prevent_initial_call=True,
     )
     def obey(request: dict[str, Any], pending: dict[str, Any] | None) -> tuple[Any, ...]:
@@ -166,7 +165,6 @@ def register(app: Dash, workspace: Workspace) -> None:
             [Output(chart, "className", allow_duplicate=True), Input(chart, "selectedData"), State(chart, "id")],
         ),
         ("reply", [Input("reply", "data")]),
-        ("running", [Input("command-running", "data")]),
     ):
         app.clientside_callback(ClientsideFunction("page", function), *inputs, prevent_initial_call=True)
 

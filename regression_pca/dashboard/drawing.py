@@ -41,12 +41,10 @@ def register(app: Dash, workspace: Workspace) -> None:
             app.callback(
                 output=outputs,
                 inputs=[Input(f"{section.id}-request", "data"), State(f"{section.id}-shown", "data")],
-                running=[(Output(f"{section.id}-running", "data"), section.id, False)],
                 prevent_initial_call=True,
             )(partial(_draw_first if first else _draw_later, workspace, tab, section))
-            for store in ("shown", "running"):
-                function = ClientsideFunction("page", store)
-                app.clientside_callback(function, Input(f"{section.id}-{store}", "data"), prevent_initial_call=True)
+            told = ClientsideFunction("page", "shown")
+            app.clientside_callback(told, Input(f"{section.id}-shown", "data"), prevent_initial_call=True)
 
     @app.callback(
         Output({"explains": MATCH, "part": "text"}, "children"),

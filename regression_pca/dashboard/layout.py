@@ -30,7 +30,7 @@ def page(settings: Settings, choices: dict[str, Any]) -> Component:
     }
     stores = [
         dcc.Store("start", data=start),
-        *map(dcc.Store, ("choices", "command", "command-running", "reply", "pending", "rows-drawn")),
+        *map(dcc.Store, ("choices", "command", "reply", "pending", "rows-drawn")),
     ]
     return html.Div([_header(), _notices(), html.Main([_tab(tab) for tab in TABS]), *stores], id="page")
 
@@ -108,7 +108,7 @@ def _tab(tab: Tab) -> Component:
 
 
 def _section(section: Section) -> Component:
-    stores = [dcc.Store(f"{section.id}-{role}") for role in ("request", "shown", "running")]
+    stores = [dcc.Store(f"{section.id}-{role}") for role in ("request", "shown")]
     cards = [_card(panel, html.H3 if section.title else html.H2) for panel in section.panels]
     lane = "slow" if section.slow else "quick"
     return html.Div([*cards, *stores], className="section", **_attributes(data_section=section.id, data_lane=lane))
