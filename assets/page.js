@@ -27,7 +27,11 @@ const page = (() => {
       tab.tabIndex = active ? 0 : -1;
       byId(`${tab.dataset.tab}-pane`).toggleAttribute("data-active", active);
     }
-    for (const toggle of all("[data-open]")) toggle.ariaExpanded = Boolean(choices[`open.${toggle.dataset.open}`]);
+    byId("export").dataset.view = choices.tab;
+    byId(`${choices.tab}-pane`).toggleAttribute("data-selection", Boolean(choices.selection));
+    for (const toggle of all("[data-open]")) {
+      toggle.ariaExpanded = toggle.closest(".folded").toggleAttribute("data-unfolded", Boolean(choices[`open.${toggle.dataset.open}`]));
+    }
     redraw();
   }
 
@@ -81,6 +85,7 @@ const page = (() => {
     pane.toggleAttribute("data-blank", Boolean(state(first).answer?.blank));
     pane.ariaBusy = stale.length > 0 && !refused;
     clearTimeout(timer);
+    if (choices.tab === "data" && !window.dash_ag_grid) return loadGrid();
     if (stale.includes(first)) return state(first).awaited || ask(first);
     if (refused || !stale.length) return;
     // Let the first cards be painted before the heavier ones start.
@@ -88,6 +93,12 @@ const page = (() => {
     const quick = stale.filter((element) => element.dataset.lane !== "slow");
     const lane = quick.length ? quick : stale;
     if (!lane.some((element) => state(element).awaited)) ask(lane.find((element) => element.closest(".folded")) ?? lane[0]);
+  }
+
+  function loadGrid() {
+    const script = byId("grid-script");
+    script.onload = () => redraw();
+    if (!script.src) script.src = script.dataset.src;
   }
 
   function retry() {

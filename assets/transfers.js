@@ -26,27 +26,38 @@ const progress = (() => {
 })();
 
 (() => {
-  function upload(file, name, attachAs) {
+  let sending = []; // the requests of the latest upload
+
+  async function upload(file, name, attachAs) {
     if (file.size > page.settings.limit) return page.trouble(page.settings.tooLarge);
-    const request = new XMLHttpRequest();
-    request.open("POST", `${page.settings.prefix}upload`);
-    request.setRequestHeader("X-File-Name", encodeURIComponent(name.toWellFormed()));
-    request.setRequestHeader("Content-Type", "application/octet-stream");
-    request.responseType = "json";
-    request.upload.onprogress = (event) => upload.latest === request && progress.show(`Sending ${name}`, event.loaded / (event.total || 1));
-    request.onloadend = () => {
-      if (upload.latest !== request) return;
-      const key = request.response?.key;
-      progress.show(key && !attachAs ? `Reading ${name}` : "");
-      if (!key) page.trouble(request.response?.error ?? "The file could not be sent. Check the connection, and choose it again.");
-      else if (attachAs) page.change({ [attachAs]: key });
-      else page.command("do.open", key);
-    };
-    const earlier = upload.latest;
-    upload.latest = request;
-    earlier?.abort();
+    const key = [...crypto.getRandomValues(new Uint32Array(5))].join("x");
+    const count = file.size > 8e6 ? 3 : 1;
+    const edges = Array.from({ length: count + 1 }, (_, at) => Math.floor((file.size * at) / count));
+    const sent = Array(count).fill(0);
+    const earlier = sending;
+    const requests = (sending = sent.map(() => new XMLHttpRequest()));
+    for (const request of earlier) request.abort();
     progress.show(`Sending ${name}`, 0);
-    request.send(file);
+    const send = (request, at) =>
+      new Promise((resolve) => {
+        request.open("POST", `${page.settings.prefix}upload`);
+        request.setRequestHeader("X-File-Name", encodeURIComponent(name.toWellFormed()));
+        request.setRequestHeader("X-File-Part", `${key} ${edges[at]}/${file.size}`);
+        request.responseType = "json";
+        request.upload.onprogress = ({ loaded }) => {
+          sent[at] = loaded;
+          progress.show(`Sending ${name}`, sent.reduce((a, b) => a + b) / (file.size || 1));
+        };
+        request.onloadend = resolve;
+        request.send(file.slice(edges[at], edges[at + 1]));
+      });
+    await Promise.all(requests.map(send));
+    if (sending !== requests) return;
+    const failed = requests.find((request) => !request.response?.key);
+    progress.show(failed || attachAs ? "" : `Reading ${name}`);
+    if (failed) page.trouble(failed.response?.error ?? "The file could not be sent. Check the connection, and choose it again.");
+    else if (attachAs) page.change({ [attachAs]: key });
+    else page.command("do.open", key);
   }
 
   function save(blob, name) {

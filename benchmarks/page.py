@@ -155,7 +155,8 @@ def first_visit():
         page.settle().choose("Data set", "diamonds").click("#tab-pca")
         page.run("document.getElementById('rotation-plot').scrollIntoView()")
         count = """const turn = document.getElementById('rotation-plot'), draw = turn.draw; let frames = 0;
-            turn.draw = () => (frames++, draw.call(turn)); turn.play(); setTimeout(() => arguments[0](frames / 2), 2000)"""
+            turn.draw = () => (frames++, draw.call(turn)); turn.play();
+            setTimeout(() => arguments[0](frames / 2), 2000)"""
         return opened, page.driver.execute_async_script(count)
 
 

@@ -1,8 +1,10 @@
 """The app factory."""
 
+import re
 import threading
 import time
 from pathlib import Path
+from typing import Any
 
 from dash import Dash
 
@@ -19,13 +21,23 @@ INDEX = """<!DOCTYPE html>
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="assets/icon.svg">{%css%}</head>
 <body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
 </html>"""
+PLOTLY = "_dash-component-suites/plotly/package_data/plotly.min.js"
 SWEEP_SECONDS = 600
+
+
+class _Dash(Dash):
+    def interpolate_index(self, *given: Any, **parts: Any) -> str:
+        """The grid's 1.3 MB of script is left for page.js to start, when the Data tab is first opened."""
+        parts["scripts"] = re.sub(
+            r'<script src=("[^"]*/dash_ag_grid/)', r'<script id="grid-script" data-src=\1', parts["scripts"]
+        )
+        return str(super().interpolate_index(*given, **parts))
 
 
 def create_app(settings: Settings | None = None, file: Path | None = None) -> Dash:
     """`file` is a table or a saved analysis for every visitor to start with."""
     settings = settings or Settings.from_environment()
-    app = Dash(
+    app = _Dash(
         __name__,
         title="Regression & PCA",
         update_title=None,
@@ -33,6 +45,8 @@ def create_app(settings: Settings | None = None, file: Path | None = None) -> Da
         assets_folder=str(SHIPPED / "assets"),
         assets_ignore=r"^report\.",
         url_base_pathname=settings.prefix,
+        # Dash would only start on plotly.js once the first chart had arrived.
+        external_scripts=[{"src": f"{settings.prefix}{PLOTLY}", "defer": "defer"}],
         health_endpoint="health",
         suppress_callback_exceptions=True,
         hooks={"callback_resolved": "page.resolved"},
@@ -41,7 +55,10 @@ def create_app(settings: Settings | None = None, file: Path | None = None) -> Da
         add_log_handler=False,
     )
     workspace = Workspace(settings)
-    app.layout = layout.page(settings, open_at_start(workspace, file) if file else FIRST.choices)
+    start = open_at_start(workspace, file) if file else FIRST.choices
+    if not file:
+        workspace.fit(workspace.choices(start))  # so that the first visitor does not wait for it
+    app.layout = layout.page(settings, start)
     for callbacks in (drawing, commands, rows):
         callbacks.register(app, workspace)
     routes.register(app.server, workspace)

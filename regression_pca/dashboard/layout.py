@@ -127,7 +127,9 @@ def _folded(section: Section) -> Component:
 
 
 def _card(panel: Panel[Any], heading: type[html.H2 | html.H3]) -> Component:
-    body = html.Div(html.P("Working…", className="waiting"), id=f"{panel.id}-body", className="body")
+    body = html.Div(
+        html.P("Working…", className="waiting") if panel.title else None, id=f"{panel.id}-body", className="body"
+    )
     if not panel.title:
         return html.Div(body, id=panel.id, className=f"bare {panel.id.rpartition('-')[2]}")
     summary = html.Summary("How this works", id={"explains": panel.id, "part": "toggle"})

@@ -1,5 +1,6 @@
 """Files in and out. They go by plain HTTP, as a callback would hold them whole in memory, as base64."""
 
+import re
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -9,6 +10,7 @@ from werkzeug.exceptions import ClientDisconnected, HTTPException
 from regression_pca.dashboard.downloads import download
 from regression_pca.dashboard.failures import explain
 from regression_pca.dashboard.guard import visitor
+from regression_pca.dashboard.store import Part
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
 
@@ -26,8 +28,10 @@ def register(server: Flask, workspace: Workspace) -> None:
         if (size or 0) > workspace.settings.upload_bytes:
             raise InputError(workspace.settings.too_large)
         shown = "".join(filter(str.isprintable, unquote(name))).replace("\\", "/").rpartition("/")[2][-120:]
+        said = re.fullmatch(r"(\w{16,64}) ([0-9]{1,15})/([0-9]{1,15})", request.headers.get("X-File-Part", ""))
+        part = Part(said[1], int(said[2]), int(said[3])) if said else None
         try:
-            return jsonify(key=workspace.store.add(visitor(), shown or "data", request.stream, size or 0))
+            return jsonify(key=workspace.store.add(visitor(), shown or "data", request.stream, size or 0, part))
         except ClientDisconnected:
             raise InputError("The upload was cut off.", "Choose the file again.") from None
 

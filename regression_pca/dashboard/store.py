@@ -6,10 +6,11 @@ import json
 import os
 import secrets
 import shutil
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,6 +22,18 @@ from regression_pca.tables import storage
 from regression_pca.tables.files import read_file
 from regression_pca.tables.options import ReadOptions
 from regression_pca.tables.table import Origin, Table
+
+STORED_FROM = 4 * MEGABYTE
+STORING_DELAY = 1.0  # seconds; the first drawing goes first
+
+
+@dataclass(frozen=True)
+class Part:
+    """A browser sends a large file much sooner as a few parts at once."""
+
+    key: str
+    offset: int
+    total: int
 
 
 class Store:
@@ -46,27 +59,33 @@ class Store:
         """Whatever a browser sends becomes a hash before it becomes a path."""
         return self.settings.folder / f"upload-{_digest(visitor, key)}"
 
-    def add(self, visitor: str, name: str, stream: IO[bytes], size: int) -> str:
-        """Keep `size` bytes of `stream`, and return their key."""
-        if size > self.settings.upload_bytes:
+    def add(self, visitor: str, name: str, stream: IO[bytes], size: int, part: Part | None = None) -> str:
+        """Keep `size` bytes of `stream`, as a file or as a part of one, and return the file's key."""
+        part = part or Part(secrets.token_urlsafe(24), 0, size)
+        if part.total > self.settings.upload_bytes:
             raise InputError(self.settings.too_large)
+        if self.has(visitor, part.key) or not 0 <= part.offset <= part.total - size:
+            raise InputError("The parts of the upload do not fit together.", "Choose the file again.")
         self._prepare()  # a temporary folder may be cleaned while the server runs
-        self.expire(room=size)
-        key = secrets.token_urlsafe(24)
-        folder = self._folder(visitor, key)
+        self.expire(room=part.total)
+        folder = self._folder(visitor, part.key)
         try:
             with _disk():
-                folder.mkdir(0o700)
-                with (folder / "file").open("wb") as file:
+                folder.mkdir(0o700, exist_ok=True)
+                (folder / "file").touch()
+                with (folder / "file").open("r+b") as file:
+                    file.seek(part.offset)
                     shutil.copyfileobj(stream, file, MEGABYTE)
-                    if file.tell() != size:
+                    if file.tell() != part.offset + size:
                         raise InputError("The upload was cut off.", "Choose the file again.")
-                (folder / "partial").write_text(name, "utf-8")
-                (folder / "partial").replace(folder / "name")  # only now does the file count as here
+                mark = folder / f"part-{part.offset}-{part.offset + size}"
+                mark.write_text(name, "utf-8")
+                if _covered(folder) == part.total:  # only now does the file count as here
+                    mark.replace(folder / "name")
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
-        return key
+        return part.key
 
     def locate(self, visitor: str, key: str) -> tuple[Path, str]:
         """The file and its name. Asking for a file keeps it from expiring."""
@@ -84,22 +103,21 @@ class Store:
         return key in self.shared or (self._folder(visitor, key) / "name").exists()
 
     def table(self, visitor: str, key: str, options: ReadOptions) -> Table:
-        """Read once for all the workers, and then mapped into memory."""
+        """A large file is read once, and stored in a form that the other workers map into memory."""
         path, name = self.locate(visitor, key)
-        if key in EXAMPLES:
-            return read_file(path, options)
         folder = self._folder("" if key in self.shared else visitor, key)
         stored = folder / f"{_digest(storage.LAYOUT, repr(options))}.table"
-        if not stored.exists():
-            with _disk():
+        with suppress(FileNotFoundError):
+            return replace(storage.load(stored), origin=Origin.of(path, name, options))
+        with _disk():
+            table = read_file(path, options, name)
+        if path.stat().st_size > STORED_FROM:
+            if key in self.shared:
                 folder.mkdir(0o700, exist_ok=True)
-                table = read_file(path, options, name)
-                for older in sorted(folder.glob("*.table"), key=os.path.getmtime)[:-2]:
-                    with suppress(OSError):
-                        older.unlink()
-                with progress.step(f"Storing {name}"):
-                    storage.save(table, stored)
-        return replace(storage.load(stored), origin=Origin.of(path, name, options))
+            later = threading.Timer(STORING_DELAY, _keep, [table, stored])
+            later.daemon = True
+            later.start()
+        return table
 
     @contextmanager
     def reporting(self, visitor: str) -> Iterator[None]:
@@ -142,6 +160,22 @@ class Store:
             room += size
             if used < time.time() - 3600 * self.settings.keep_hours or room > self.settings.store_mb * MEGABYTE:
                 _delete(folder)
+
+
+def _covered(folder: Path) -> int:
+    """How far the parts that have arrived reach, from the start and without a gap."""
+    reached = 0
+    for start, stop in sorted(tuple(map(int, mark.name.split("-")[1:])) for mark in folder.glob("part-*")):
+        reached = stop if start == reached else reached
+    return reached
+
+
+def _keep(table: Table, stored: Path) -> None:
+    """If this fails, as on a full disk, the other workers read the file for themselves."""
+    with suppress(OSError):
+        for older in sorted(stored.parent.glob("*.table"), key=os.path.getmtime)[:-1]:
+            older.unlink()
+        storage.save(table, stored)
 
 
 def _digest(*parts: str) -> str:

@@ -18,12 +18,13 @@ from regression_pca.panels.choices import Choices
 from regression_pca.panels.data.source import KEY, Source, source_from
 from regression_pca.panels.pca import spec as pca_choices
 from regression_pca.panels.regression import spec as regression_choices
+from regression_pca.tables import scratch
 from regression_pca.tables.filters import filtered
 from regression_pca.tables.options import ReadOptions
 from regression_pca.tables.reshaping import joined, transposed
 from regression_pca.tables.table import Table
 
-TABLES = 120
+TABLE_BYTES = 400 * MEGABYTE
 RESULT_BYTES = 160 * MEGABYTE
 HEAVY_BYTES = 8 * MEGABYTE  # work on a larger file takes one of the few heavy places
 PATIENCE = 8  # seconds to wait for such a place
@@ -34,7 +35,7 @@ class Workspace:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.store = Store(settings)
-        self._tables = Cache(TABLES)
+        self._tables = Cache(TABLE_BYTES)
         self._results = Cache(RESULT_BYTES)
         self._heavy = threading.BoundedSemaphore(settings.heavy_jobs)
 
@@ -50,7 +51,7 @@ class Workspace:
     def shaped(self, source: Source) -> Table:
         """Each step is kept, so that changing a filter does not transpose the table again."""
         owner = "" if source.key in self.store.shared and not source.sample_sheet else visitor()
-        self.store.locate(owner, source.key)  # it may have expired, or been removed through another worker
+        path, _ = self.store.locate(owner, source.key)  # it may have expired, or been removed through another worker
         if source.sample_sheet and not self.store.has(owner, source.sample_sheet):
             raise InputError("The sample sheet is no longer on the server.", "Remove it here, and join it again.")
 
@@ -65,7 +66,9 @@ class Workspace:
                 return transposed(self.shaped(replace(source, transpose=False)))
             return self.store.table(owner, source.key, source.options)
 
-        return self._tables.get((owner, source), compute, 30 if source.transpose else 1)
+        size = min(path.stat().st_size, scratch.LARGE)  # a larger table is on disk
+        weight = size / 50 if source.filters else 20 * size if source.transpose else size
+        return self._tables.get((owner, source), compute, MEGABYTE + min(weight, size + 50 * MEGABYTE))
 
     def fit(self, choices: Choices) -> Fit:
         table = self.table(choices)

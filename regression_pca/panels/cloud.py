@@ -16,7 +16,7 @@ from regression_pca.tables.table import Column, Positions, Table
 from regression_pca.wording import count, shorten_apart
 
 ALL_POINTS = 2_500
-SAMPLED = 400
+SAMPLED = 250
 LONELY = 150
 ACROSS, UP, COARSE = 200, 140, 10  # cells of the density, and how many make one side of a coarse cell
 SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down"]

@@ -45,7 +45,8 @@ TEMPLATE = {
         "colorway": PALETTE,
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
-        "margin": {"l": 56, "r": 12, "t": 34, "b": 44},
+        # Roomy enough that Plotly seldom widens them, which makes it draw every marker again.
+        "margin": {"l": 74, "r": 14, "t": 42, "b": 54},
         "xaxis": _AXIS,
         "yaxis": _AXIS,
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},

@@ -36,6 +36,6 @@ def to_utf8(data: Bytes, encoding: str | None) -> tuple[Bytes, str]:
 
 def _telling_part(data: Bytes) -> bytes:
     """The first block that is not plain ASCII: chardet reads 200 kB, and the first accent may come much later."""
-    codes = np.frombuffer(data, np.uint8)
-    start = next((at for at in range(0, len(codes), BLOCK) if codes[at : at + BLOCK].max() > 127), 0)
+    codes, starts = np.frombuffer(data, np.uint8), range(0, len(data), BLOCK)
+    start = BLOCK * int(np.argmax(np.maximum.reduceat(codes, starts) > 127))
     return data[start : start + BLOCK + 1024].rstrip(b"\x1a")  # DOS programs end a file with Ctrl-Z

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from regression_pca.tables.records import JUDGED, Look, Record
 
-SAMPLE = 400  # lines judged at either end of a file
+SAMPLE = 200  # lines judged at either end of a file
 ASIDE = 10  # the most rows of a table that is passed over on weak evidence
 
 
@@ -43,8 +43,11 @@ class Layout:
 
     def tally(self, record: Record) -> tuple[int, int]:
         """How many of the record's cells in the valued columns are values, and how many are words."""
-        pairs = [(record.looks[at], look) for at, look in self.valued.items() if at < len(record.looks)]
-        return sum(seen == look for seen, look in pairs), sum(seen not in (look, "gap") for seen, look in pairs)
+        looks, values, words = record.looks, 0, 0
+        for at, look in self.valued.items():
+            if at < len(looks) and looks[at] != "gap":
+                values, words = (values + 1, words) if looks[at] == look else (values, words + 1)
+        return values, words
 
     def fits(self, record: Record) -> bool:
         return len(record.cells) >= self.width and not any(map(str.strip, record.cells[self.width :]))

@@ -59,7 +59,7 @@ def _guess(records: Sequence[Record], layout: Layout, more: bool) -> tuple[Recor
     best = max(candidates, key=lambda record: _header_score(record, layout), default=None)
     named = _header_score(best, layout)[1] if best else 0
 
-    first, following = records[start], [record for record in records[start + 1 :] if layout.is_data(record)]
+    first, following = records[start], [record for record in records[start + 1 : start + 80] if layout.is_data(record)]
     numbers = [at for at, look in layout.valued.items() if look == "number"]
     over_units = records[start - len(above) - 1 : start - len(above)] if len(run) == len(above) < start else []
     for record in (*filter(layout.fits, over_units), first):

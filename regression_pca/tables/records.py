@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from regression_pca.tables import dates, numerals
@@ -21,8 +21,11 @@ _FLAG = re.compile(rf"|{numerals.FLAG}|[*†‡(\[].*")
 _COMMENT = re.compile(r"\s*(#(?!\d+\s*$|[0-9A-Fa-f]{6}\s*$)|//)")  # but not an order number or a colour
 
 
+@lru_cache(1_024)
 def look(cell: str) -> Look:
     cell = cell.strip()
+    if cell.lstrip("-").replace(".", "", 1).isdecimal():  # most cells, and far quicker than the patterns
+        return "number"
     for pattern in _NUMBERS:
         if (found := pattern.match(cell)) and _FLAG.fullmatch(found["tail"].strip()):
             return "number"
@@ -44,12 +47,12 @@ class Record:
     def filled(self) -> list[str]:
         return [text for cell in self.cells[:JUDGED] if (text := cell.strip())]
 
-    @property
+    @cached_property
     def blank(self) -> bool:
         """Empty, or only ruled with dashes."""
         return all(len(cell) > 2 and not cell.strip("-=:+") for cell in self.filled) and not any(self.cells[JUDGED:])
 
-    @property
+    @cached_property
     def commented(self) -> bool:
         return bool(self.cells and _COMMENT.match(self.cells[0]) and not re.fullmatch(numerals.ERRORS, self.cells[0]))
 

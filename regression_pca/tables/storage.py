@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from regression_pca import progress
 from regression_pca.tables.options import ReadOptions
 from regression_pca.tables.table import Column, Table
 
@@ -29,9 +28,8 @@ def save(table: Table, path: Path) -> None:
     try:
         with pa.OSFile(str(partial), "wb") as file:
             file.write(np.array([len(table), len(table.columns)], np.int64))
-            for at, column in enumerate(table.columns):
+            for column in table.columns:
                 file.write(np.ascontiguousarray(column.values))
-                progress.report(at / len(table.columns))
             with pa.ipc.new_stream(file, schema) as stream:
                 for column in table.columns:
                     if column.words is not None:

@@ -21,6 +21,12 @@ def test_a_file_is_chosen_dropped_or_pasted(page, write):
     assert "more pasted" in page.settle().text(".lead")
 
 
+def test_a_large_file_arrives_whole(page, write):
+    page.upload(write("x,y\n" + "".join(f"{at % 977}.25,{at % 977 * 2 + at % 3}.125\n" for at in range(600_000))))
+    assert "600,000" in page.text("#regression-headline")
+    assert "2.0000 × x" in page.text("#fit")
+
+
 def test_a_file_that_cannot_be_analysed_leaves_the_analysis_open(page, write, rng):
     refusals = {
         b"": "empty",

@@ -25,7 +25,7 @@ from regression_pca import progress
 from regression_pca.dashboard import workspace
 from regression_pca.dashboard.app import create_app
 from regression_pca.dashboard.settings import Settings
-from regression_pca.dashboard.store import Store
+from regression_pca.dashboard.store import Part, Store
 from regression_pca.errors import InputError
 from regression_pca.models.regression.fit import Fit
 from regression_pca.tables.options import ReadOptions
@@ -150,17 +150,39 @@ def test_an_upload_cut_off_halfway_leaves_nothing(settings):
     assert not list(settings.folder.iterdir())
 
 
-def test_a_full_disk_leaves_no_half_written_table(settings, monkeypatch):
+def test_a_file_counts_only_once_all_its_parts_have_come(settings):
+    store = Store(settings)
+    for start, stop in ((20, len(SECRET)), (0, 8), (8, 20)):
+        assert not store.has("me", "key")
+        store.add("me", "a.csv", io.BytesIO(SECRET[start:stop]), stop - start, Part("key", start, len(SECRET)))
+    assert store.locate("me", "key")[0].read_bytes() == SECRET
+    with pytest.raises(InputError, match="do not fit"):
+        store.add("me", "a.csv", io.BytesIO(b"x"), 1, Part("key", 0, len(SECRET)))
+
+
+def test_a_full_disk_gives_a_message_and_no_half_written_table(settings, monkeypatch):
+    attempts = []
+
     def full(*_):
+        attempts.append(threading.current_thread())
         raise OSError(errno.ENOSPC, "No space left on device")
 
+    monkeypatch.setattr("regression_pca.dashboard.store.STORED_FROM", 0)
+    monkeypatch.setattr("regression_pca.dashboard.store.STORING_DELAY", 0)
     store = Store(settings)
     key = store.add("me", "a.csv", io.BytesIO(SECRET), len(SECRET))
-    with monkeypatch.context() as patch, pytest.raises(InputError, match="disk is full"):
+    with monkeypatch.context() as patch:
         patch.setattr("pyarrow.ipc.new_stream", full)
-        store.table("me", key, ReadOptions())
-    assert {path.name for path in settings.folder.glob("*/*")} == {"file", "name"}
-    assert len(store.table("me", key, ReadOptions())) == 4
+        patch.setattr("shutil.copyfileobj", full)
+        assert len(store.table("me", key, ReadOptions())) == 4
+        wait_for(lambda: attempts)[0].join()
+        with pytest.raises(InputError, match="disk is full"):
+            store.add("me", "b.csv", io.BytesIO(SECRET), len(SECRET))
+    assert sorted(path.name for path in settings.folder.glob("*/*")) == ["file", "name"]
+    store.table("me", key, ReadOptions())
+    wait_for(lambda: list(settings.folder.glob("*/*.table")))
+    monkeypatch.setattr("regression_pca.dashboard.store.read_file", None)
+    assert Store(settings).table("me", key, ReadOptions())["salary"].mean == 27.5
 
 
 def test_heavy_work_takes_turns_and_shows_progress(settings, monkeypatch):

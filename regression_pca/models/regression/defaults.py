@@ -7,7 +7,7 @@ from regression_pca.models.regression.formula import Formula
 from regression_pca.tables.table import Column, Table
 from regression_pca.wording import listing
 
-JUDGED_CELLS = 4_000_000  # above this, correlations on evenly spaced rows pick the few that are judged on all
+JUDGED_CELLS = 400_000  # above this, evenly spaced rows pick the front runners, which are then judged on all
 
 
 def default_formula(table: Table) -> Formula:
@@ -25,10 +25,13 @@ def default_formula(table: Table) -> Formula:
 def best_predictor(table: Table, response: Column) -> str:
     for kinds in (("number",), ("date",)):
         candidates = [column for column in table.of_kind(*kinds) if column is not response]
-        step = max(len(table) * len(candidates) // JUDGED_CELLS, 1)
-        if candidates and step > 1:
-            order = np.argsort(-_strengths(candidates, response, step), kind="stable")
-            candidates = [candidates[at] for at in order[:3]]
+        step = min(len(table) * len(candidates) // JUDGED_CELLS, len(table) // 5_000)
+        if step > 1:
+            rough = _strengths(candidates, response, step)
+            close = rough >= rough.max() - 5 * (1 - max(rough.max(), 0) ** 2) / np.sqrt(len(table) / step)
+            candidates = [candidates[at] for at in np.argsort(-rough, kind="stable")[:8] if close[at]]
+            if len(candidates) == 1 and rough.max() >= 0:
+                return candidates[0].name
         if candidates and (strengths := _strengths(candidates, response, 1)).max() >= 0:
             return candidates[int(strengths.argmax())].name
     others = (c for c in [*table.of_kind("category"), *table.of_kind("label")] if c.kind == "category" or c.numeric)

@@ -47,7 +47,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
     traces += outlines + ([_row_labels(cloud)] if labels.value else [])
 
     # The plot has equal scales and is at least this many pixels across and up, whatever the window.
-    room = np.array([250.0, 270.0] if choices.narrow else [350.0, 330.0])
+    room = np.array([245.0, 300.0] if choices.narrow else [320.0, 345.0])
     extent = np.abs(np.reshape(cloud.bounds, (2, 2))).max(axis=1)
     extent = np.max([extent, *([np.abs(o["x"]).max(), np.abs(o["y"]).max()] for o in outlines)], axis=0)
     pixels = 1 / max(np.max(2.16 * extent / room), 1e-300)
@@ -70,7 +70,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
         across,
         up,
         colour,
-        cloud.chart("biplot", "Biplot of rows and variables", traces, layout, choices.selection, 440),
+        cloud.chart("biplot", "Biplot of rows and variables", traces, layout, choices.selection, 460),
         Fold("More options", more),
     ]
 

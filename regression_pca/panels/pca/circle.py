@@ -20,7 +20,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
     across, up = component_pair(result, choices, "circle")
     pair = [across.value, up.value]
     tips = result.vectors[:, pair] * np.sqrt(result.variance[pair]) / result.spreads[:, None]
-    traces, labels = arrows(tips, result.variables, np.full(2, REACH), (250 if choices.narrow else 340) / (2 * REACH))
+    traces, labels = arrows(tips, result.variables, np.full(2, REACH), (245 if choices.narrow else 320) / (2 * REACH))
     angles = np.linspace(0, 2 * np.pi, 120)
     side = {"zeroline": True, "range": [-REACH, REACH], "showgrid": False, "dtick": 0.5}
     layout = axes(title(result, pair[0]), title(result, pair[1]), side, side | {"scaleanchor": "x"})

@@ -49,7 +49,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
         "barmode": "overlay"
     }
     if rules is None:
-        return [Text(said), suggest, Chart("scree-plot", "Scree plot", traces, layout, 490)]
+        return [Text(said), suggest, Chart("scree-plot", "Scree plot", traces, layout, 510)]
     chart = Chart("scree-plot", "Scree plot", [*traces, *_marks(result, rules, shown)], layout, 440)
     advice = {"parallel analysis": rules.parallel, "Kaiser's rule": rules.kaiser, TARGETS[target.value]: rules.target}
     said += "" if rules.parallel else " No component beats chance."

@@ -35,7 +35,7 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     layout = axes("Weighted residual" if fit.spec.weights else "Residual", "Rows") | {"bargap": 0.06}
     return [
         Text(f"Half of the residuals lie between {brief(lower)} and {brief(upper)}."),
-        Chart("histogram-plot", "Histogram of the residuals", [columns, line(x, normal, name="Normal")], layout, 280),
+        Chart("histogram-plot", "Histogram of the residuals", [columns, line(x, normal, name="Normal")], layout, 300),
     ]
 
 

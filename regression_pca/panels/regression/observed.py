@@ -22,7 +22,7 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     layout = axes(f"Fitted {response}", f"Observed {response}")
     return [
         Text(f"All predictors at once: the two correlate at {number(fit.squared_correlation**0.5)}."),
-        cloud.chart("observed-plot", "Observed against fitted values", traces, layout, choices.selection, 280),
+        cloud.chart("observed-plot", "Observed against fitted values", traces, layout, choices.selection, 300),
     ]
 
 

@@ -50,7 +50,7 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     beyond = (np.searchsorted(ordered, -2) + n - np.searchsorted(ordered, 2)) / n
     return [
         Text(f"{percent(beyond)} of the rows lie beyond ±2; normal errors would give 4.6%."),
-        Chart("qq-plot", "Normal quantile plot", traces, axes("Normal quantile", "Standardised residual"), 280),
+        Chart("qq-plot", "Normal quantile plot", traces, axes("Normal quantile", "Standardised residual"), 300),
     ]
 
 
