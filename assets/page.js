@@ -7,7 +7,7 @@ const page = (() => {
   const byId = (id) => document.getElementById(id);
   const setData = (id, data) => dash_clientside.set_props(id, { data });
 
-  let choices, settings, timer;
+  let choices, settings, timer, named;
   let token = 0;
   const history = [];
   const sections = {}; // by id: what was last asked for, whether it is still awaited, and the answer
@@ -87,6 +87,9 @@ const page = (() => {
     clearTimeout(timer);
     if (choices.tab === "data" && !window.dash_ag_grid) return loadGrid();
     if (stale.includes(first)) return state(first).awaited || ask(first);
+    const file = substance(Object.fromEntries(Object.entries(choices).filter(([name]) => name.startsWith("data."))));
+    if (file !== named) setData("file-request", choices);
+    named = file;
     if (refused || !stale.length) return;
     // Let the first cards be painted before the heavier ones start.
     if (!settled) return (timer = setTimeout(() => requestAnimationFrame(() => redraw(true)), 60));

@@ -37,7 +37,6 @@ def register(app: Dash, workspace: Workspace) -> None:
             }
             if first := section is tab.sections[0]:
                 outputs |= {part: Output(f"{tab.id}-{part}", "children") for part in ("sidebar", "refusal", "lesson")}
-                outputs["file"] = Output("file", "children", allow_duplicate=True)
             app.callback(
                 output=outputs,
                 inputs=[Input(f"{section.id}-request", "data"), State(f"{section.id}-shown", "data")],
@@ -45,6 +44,11 @@ def register(app: Dash, workspace: Workspace) -> None:
             )(partial(_draw_first if first else _draw_later, workspace, tab, section))
             told = ClientsideFunction("page", "shown")
             app.clientside_callback(told, Input(f"{section.id}-shown", "data"), prevent_initial_call=True)
+
+    @app.callback(Output("file", "children"), Input("file-request", "data"), prevent_initial_call=True)
+    def name_file(values: Json) -> list[Any]:
+        choices = workspace.choices(values)
+        return _file(_unfiltered(workspace, choices), choices)
 
     @app.callback(
         Output({"explains": MATCH, "part": "text"}, "children"),
@@ -79,11 +83,11 @@ def _draw_first(workspace: Workspace, tab: Tab, section: Section, request: Json,
     table = None if RETRY in refusal else _unfiltered(workspace, choices)
     unchanged = before.get("frame") == frame and before.get("ok") and state["ok"]
     example = EXAMPLES.get(choices.get(KEY, ""))
+    lesson = example.lesson if example and tab.id == example.choices["tab"] else None
     return answer | {
-        "refusal": components(refusal, f"{tab.id}-refusal"),
+        "refusal": no_update if before.get("ok") and state["ok"] else components(refusal, f"{tab.id}-refusal"),
         "sidebar": no_update if unchanged else _sidebar(tab, table, result, choices),
-        "lesson": example.lesson if example and tab.id == example.choices["tab"] else None,
-        "file": _file(table, choices),
+        "lesson": no_update if before.get("ok") and before.get("drawn") == choices.get(KEY, "") else lesson,
     }
 
 

@@ -30,7 +30,7 @@ def page(settings: Settings, choices: dict[str, Any]) -> Component:
     }
     stores = [
         dcc.Store("start", data=start),
-        *map(dcc.Store, ("choices", "command", "reply", "pending", "rows-drawn")),
+        *map(dcc.Store, ("choices", "command", "reply", "pending", "file-request", "rows-drawn")),
     ]
     return html.Div([_header(), _notices(), html.Main([_tab(tab) for tab in TABS]), *stores], id="page")
 

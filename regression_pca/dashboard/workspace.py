@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from regression_pca import scratch
 from regression_pca.dashboard.cache import Cache
 from regression_pca.dashboard.guard import visitor
 from regression_pca.dashboard.settings import MEGABYTE, Settings
@@ -18,7 +19,6 @@ from regression_pca.panels.choices import Choices
 from regression_pca.panels.data.source import KEY, Source, source_from
 from regression_pca.panels.pca import spec as pca_choices
 from regression_pca.panels.regression import spec as regression_choices
-from regression_pca.tables import scratch
 from regression_pca.tables.filters import filtered
 from regression_pca.tables.options import ReadOptions
 from regression_pca.tables.reshaping import joined, transposed

@@ -3,6 +3,7 @@
 import numpy as np
 
 from regression_pca.linalg import Floats
+from regression_pca.linalg.blocks import map_blocks
 
 BINS = 2_000
 
@@ -17,17 +18,8 @@ def quantiles_of_sorted(ordered: Floats, shares: Floats) -> Floats:
 def lowess(x: Floats, y: Floats, at: Floats, span: float = 2 / 3) -> Floats:
     """Local lines with tricube weights over the nearest `span` of the points. Many points are binned first."""
     low, width = x.min(), np.ptp(x) or 1.0
-    x, at = (x - low) / width, (at - low) / width
-    counts = np.ones(len(x))
-    if len(x) > BINS:
-        bins = (x * (BINS - 1)).astype(np.intp)
-        counts = np.bincount(bins).astype(float)
-        used = counts > 0
-        x, y, counts = (
-            np.bincount(bins, x)[used] / counts[used],
-            np.bincount(bins, y)[used] / counts[used],
-            counts[used],
-        )
+    x, y, counts = _binned(x, y, low, width) if len(x) > BINS else ((x - low) / width, y, np.ones(len(x)))
+    at = (at - low) / width
     distance = x - at[:, None]
     order = np.argsort(np.abs(distance), axis=1)
     last = (np.cumsum(counts[order], axis=1) >= max(int(span * counts.sum()), 2)).argmax(axis=1)
@@ -40,3 +32,16 @@ def lowess(x: Floats, y: Floats, at: Floats, span: float = 2 / 3) -> Floats:
     spread = (weights * centred**2).sum(axis=1)
     slope = np.divide((weights * centred) @ y, spread, out=np.zeros(len(at)), where=spread > 1e-10)
     return weights @ y - slope * centre
+
+
+def _binned(x: Floats, y: Floats, low: float, width: float) -> tuple[Floats, Floats, Floats]:
+    """Each occupied bin's mean x (from 0 to 1), mean y and count."""
+
+    def sums(part: slice) -> Floats:
+        unit = (x[part] - low) / width
+        bins = (unit * (BINS - 1)).astype(np.intp)
+        return np.array([np.bincount(bins, values, BINS) for values in (unit, y[part], None)])
+
+    total = np.sum(map_blocks(sums, len(x), 1), axis=0)
+    sum_x, sum_y, counts = total[:, total[2] > 0]
+    return sum_x / counts, sum_y / counts, counts

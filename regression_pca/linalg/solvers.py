@@ -44,7 +44,7 @@ def householder(x: Floats, y: Floats) -> Answer:
 
 def pseudo_inverse(x: Floats, y: Floats) -> Answer:
     try:
-        u, s, vt = np.linalg.svd(x, full_matrices=False)
+        u, s, vt = scipy.linalg.svd(x, full_matrices=False, check_finite=False)
     except np.linalg.LinAlgError:
         raise Breakdown("the SVD did not converge") from None
     kept = s > s[0] * EPSILON * x.shape[1]

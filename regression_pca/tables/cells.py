@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from regression_pca import scratch
 from regression_pca.errors import InputError
-from regression_pca.tables import scratch
 from regression_pca.tables.layout import Layout
 from regression_pca.tables.records import Record, skipped
 from regression_pca.tables.table import Floats, Positions

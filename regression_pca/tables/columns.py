@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from regression_pca import scratch
 from regression_pca.errors import InputError
 from regression_pca.parallel import spread
-from regression_pca.tables import dates, numerals, scratch, words
+from regression_pca.tables import dates, numerals, words
 from regression_pca.tables.cells import Cells, Lines
 from regression_pca.tables.identifiers import IDENTIFIER
 from regression_pca.tables.options import Kind, ReadOptions

@@ -6,8 +6,8 @@ import mmap
 import chardet
 import numpy as np
 
+from regression_pca import scratch
 from regression_pca.errors import InputError
-from regression_pca.tables import scratch
 
 Bytes = bytes | mmap.mmap
 

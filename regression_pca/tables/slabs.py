@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from regression_pca import scratch
 from regression_pca.parallel import spread
-from regression_pca.tables import numerals, scratch
+from regression_pca.tables import numerals
 from regression_pca.tables.encoding import Bytes
 from regression_pca.tables.table import Floats
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import regression_pca as rp
-from regression_pca.tables import scratch, slabs
+from regression_pca import scratch
+from regression_pca.tables import slabs
 
 BODY = "p,1.5,20\nq,2.5,10\nr,4,40\ns,3,35\n"
 LONG = "name,a,b\n" + "".join(f"r{at % 7},{at % 13},{at % 5}\n" for at in range(3_000))

@@ -74,7 +74,7 @@ class Components:
     def kept(self) -> Floats:
         return self.vectors[:, : self.components]
 
-    @property
+    @cached_property
     def real_deviations(self) -> Floats:
         """Components' standard deviations to divide by: infinite for those that are only rounding error."""
         deviations = np.sqrt(self.variance)
@@ -119,7 +119,7 @@ class Components:
     def project(self, directions: Floats) -> Floats:
         """Every row's coordinates along `directions`, with one row of the result for each direction."""
         prepared, scaled = self.prepared, (directions / self.scale[:, None]).T.copy()
-        return np.hstack(prepared.matrix.map(lambda block: scaled @ prepared.centre(block).T))
+        return prepared.matrix.map_rows(lambda block: scaled @ prepared.centre(block).T, len(scaled))
 
     def oriented(self, new: Table) -> Table:
         """A new file, turned as the data was unless it already has the variables in columns."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from regression_pca.errors import InputError
 from regression_pca.linalg import Floats
-from regression_pca.linalg.blocks import Result, map_blocks
+from regression_pca.linalg.blocks import Result, map_blocks, map_rows
 from regression_pca.linalg.factor import Factor
 from regression_pca.models.pca.spec import ROW_TOTAL, Preparation
 from regression_pca.tables.rows import ALL, Part, Rows
@@ -32,9 +32,10 @@ class Matrix:
 
     def raw(self, part: Part = ALL) -> Floats:
         """[1, X] before any step."""
+        wide = len(self.names) > MANY_COLUMNS
         block = np.empty((self.rows.count(part), 1 + len(self.names)), order="F")
         block[:, 0] = 1
-        if len(self.names) > MANY_COLUMNS:
+        if wide:
             block[:, 1:] = self.rows.take(self._stacked, part)
         else:
             for at, name in enumerate(self.names, 1):
@@ -75,6 +76,9 @@ class Matrix:
 
     def map(self, work: Callable[[Floats], Result]) -> list[Result]:
         return map_blocks(lambda part: work(self.read(part)), self.rows.n, len(self.names) + 1)
+
+    def map_rows(self, work: Callable[[Floats], Floats], results: int) -> Floats:
+        return map_rows(lambda part: work(self.read(part)), self.rows.n, len(self.names) + 1, (results,))
 
     def factor(self) -> list[Factor]:
         return [Factor.merge(self.map(Factor.of_block))] if self.rows.n else []

@@ -28,15 +28,17 @@ def distances(result: Components) -> Distances:
     n, k = result.n, result.components
     rest = result.variance[k:][np.isfinite(result.real_deviations[k:])]
 
+    deviations = result.real_deviations[:k, None]
+
     def measure(block: Floats) -> Floats:
         points = result.prepared.centre(block).T
         points /= result.scale[:, None]
         scores = result.kept.T @ points
         points -= result.kept @ scores
-        scores /= result.real_deviations[:k, None]
+        scores /= deviations
         return np.array([np.einsum("ij,ij->j", scores, scores), np.sqrt(np.einsum("ij,ij->j", points, points))])
 
-    t_squared, distance = np.hstack(result.prepared.matrix.map(measure))
+    t_squared, distance = result.prepared.matrix.map_rows(measure, 2)
     # A row that helped to make the components has a beta-distributed T²; Box's scaled χ² bounds the distance.
     t_limit = (n - 1) ** 2 / n * (betaincinv(k / 2, (n - k - 1) / 2, LEVEL) if n > k + 1 else 1 + 1e-9)
     if not len(rest):

@@ -77,5 +77,5 @@ def added_variable(fit: Fit, place: int) -> tuple[Floats, Floats]:
     # The residual of a column on the others is X(XᵀX)⁻¹eⱼ, scaled so that the column's own weight is 1.
     row = solution.inverse[place].copy()
     unshifted = solution.inverse @ (row / (row @ row))
-    left = np.concatenate(fit.sample.map(lambda block, _: solution.centre(block) @ unshifted))
+    left = fit.sample.map_rows(lambda block, _: solution.centre(block) @ unshifted)
     return left, left * fit.estimates[place] + rowwise(fit).residuals

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_pca.linalg import Floats
-from regression_pca.linalg.blocks import map_blocks
+from regression_pca.linalg.blocks import map_rows
 from regression_pca.models.regression.design import Frame
 from regression_pca.models.regression.expressions import Call, evaluate, invert, is_call, label, names, walk
 from regression_pca.models.regression.fit import Fit
@@ -88,10 +88,19 @@ def along(fit: Fit, varied: Frame) -> Estimate:
 
 def partial_response(fit: Fit, varied: list[str], residuals: Floats) -> Floats:
     """Each row's response as it would be with the other predictors held: its residual added to the curve."""
-    held, sample = typical(fit), fit.sample
+    held, sample, design, solution = typical(fit), fit.sample, fit.design, fit.solution
+    parts = zip(fit.columns, solution.shifted_coefficients, solution.shift, model_rows(fit, held)[0], strict=True)
+    level, moving = np.array([solution.offset]), []
+    for column, beta, shift, value in parts:  # only the columns that vary need the rows
+        if set(names(*column.term)) & set(varied):
+            moving.append((column, beta, shift))
+        else:
+            level += beta * value
 
     def moved(part: slice) -> Floats:
         frame = {**held, **{name: sample.column(name, part) for name in varied}}
-        return fit.solution.fitted(model_rows(fit, frame)) + residuals[part]
+        return own_units(
+            fit, sum((beta * (design.column(c, frame) - shift) for c, beta, shift in moving), level) + residuals[part]
+        )
 
-    return own_units(fit, np.concatenate(map_blocks(moved, fit.n, len(fit.design.columns))))
+    return map_rows(moved, fit.n, len(moving))

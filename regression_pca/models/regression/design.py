@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from math import prod
+from typing import Any
 
 import numpy as np
 
@@ -76,17 +77,20 @@ class Design:
         """[1, X, y], or [1, X]."""
         block = np.empty((n, len(self.columns) + response), order="F")
         block[:, 0] = 1
-        values = {factor: evaluate(factor, frame, self.adjustments) for factor in self._factors}
-        with np.errstate(all="ignore"):
-            for at, column in enumerate(self.columns[1:], 1):
-                first, *others = (values[f] if level is None else values[f] == level for f, level in column.parts)
-                block[:, at] = first
-                for other in others:
-                    block[:, at] *= other
+        for at, column in enumerate(self.columns[1:], 1):
+            block[:, at] = self.column(column, frame)
         if response:
             block[:, -1] = evaluate(self.formula.response, frame, self.adjustments)
         return block
 
-    @cached_property
-    def _factors(self) -> list[Expression]:
-        return self.formula.factors
+    def column(self, column: ModelColumn, frame: Frame) -> Floats:
+        result: Any = None
+        for factor, level in column.parts:
+            values = evaluate(factor, frame, self.adjustments)
+            indicator = values if level is None else values == level
+            if result is None:
+                result = indicator
+            else:
+                with np.errstate(all="ignore"):
+                    result = result * indicator
+        return result

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_pca.linalg import Floats
+from regression_pca.linalg.blocks import map_blocks
 from regression_pca.linalg.factor import triangle
 from regression_pca.models.regression.fit import Fit
 from regression_pca.models.regression.rowwise import rowwise
@@ -45,12 +46,16 @@ def project(fit: Fit, centred: bool) -> Projection:
     if centred and len(labels) == 1:  # the ones, which are perpendicular to all that is centred, complete the plane
         labels, flat = [*labels, "1"], np.column_stack([flat[:, 0], [0, 1, 0], flat[:, 1]])
     rows, weights = rowwise(fit), fit.sample.weights()
-    about = rows.fitted - (fit.factor.means[-1] if centred else 0)
+    fitted_rows, residuals, mean = rows.fitted, rows.residuals, fit.factor.means[-1] if centred else 0
+
+    def inner(part: slice) -> float:
+        return float((fitted_rows[part] - mean) @ (residuals[part] * (1 if weights is None else weights[part])))
+
     return Projection(
         centred,
         max(fit.rank - centred, min(fit.rank, 2)),
         {name: vector for name, vector in zip(labels, flat.T, strict=False) if vector.any()},
         flat[:, -1],
         flat[:, -1] + [0, 0, solution.residual_norm],
-        float(about @ (rows.residuals if weights is None else rows.residuals * weights)),
+        sum(map_blocks(inner, fit.n, 1)),
     )

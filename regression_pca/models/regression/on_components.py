@@ -1,6 +1,7 @@
 """Regression on the principal components of the predictors, with cross-validation from one factor a fold."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from regression_pca.linalg.blocks import map_blocks
 from regression_pca.linalg.factor import Factor, norms
 from regression_pca.models.regression.design import INTERCEPT
 from regression_pca.models.regression.fit import Fit
+from regression_pca.parallel import spread
 
 FOLDS = 10
 SEED = 0
@@ -54,17 +56,21 @@ def on_components(fit: Fit, standardise: bool = True) -> ComponentRegression:
             for rows in members
         ]
 
-    parts = map_blocks(split, fit.n, len(columns) + 1)
-    held = [Factor.merge([factor for factor in fold if factor]) for fold in zip(*parts, strict=True)]
+    parts = map_blocks(split, fit.n, len(columns) + 1, groups=count)
+    held = spread(lambda fold: Factor.merge([factor for factor in fold if factor]), list(zip(*parts, strict=True)))
     slopes, share = _path(fit.factor, standardise)
     most = min(slopes.shape[1], min(fit.n - factor.n for factor in held))
-    squares = np.zeros(most)
-    for at, test in enumerate(held):
-        train = Factor.merge(held[:at] + held[at + 1 :])
+    # Running merges from both ends give each fold's training rows with one more merge.
+    before, after = (list(accumulate(run, lambda a, b: Factor.merge([a, b]))) for run in (held[:-1], held[:0:-1]))
+
+    def squared_errors(at: int) -> Floats:
+        test, train = held[at], Factor.merge([*before[:at][-1:], *after[: count - 1 - at][-1:]])
         learnt = _path(train, standardise)[0]
         learnt = learnt[:, np.minimum(np.arange(most), learnt.shape[1] - 1)]
         about_means = test.shifted_to(np.append(0, train.means))
-        squares += np.sum((about_means[:, -1:] - about_means[:, 1:-1] @ learnt) ** 2, axis=0)
+        return np.sum((about_means[:, -1:] - about_means[:, 1:-1] @ learnt) ** 2, axis=0)
+
+    squares = np.sum(spread(squared_errors, range(count)), axis=0)
     means = fit.factor.means
     path = np.vstack([means[-1] - means[:-1] @ slopes, slopes])[:, :most]
     terms = [INTERCEPT, *(column.name for column in columns[1:])]

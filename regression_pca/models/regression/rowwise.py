@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from regression_pca.linalg import Floats
+from regression_pca.linalg.blocks import map_rows, sorted_copy
 from regression_pca.models.regression.expressions import evaluate, names
 from regression_pca.models.regression.fit import FULL_LEVERAGE, Fit
 
@@ -27,29 +28,36 @@ class Rowwise:
 
     @cached_property
     def observed(self) -> Floats:
-        response = self.fit.formula.response
-        frame = {name: self.fit.sample.column(name) for name in names(response)}
-        return evaluate(response, frame, self.fit.design.adjustments)
+        response, sample = self.fit.formula.response, self.fit.sample
+        if isinstance(response, str) and sample.rows.index is None:
+            return sample.column(response)
+
+        def values(part: slice) -> Floats:
+            frame = {name: sample.column(name, part) for name in names(response)}
+            return evaluate(response, frame, sample.design.adjustments)
+
+        return map_rows(values, self.fit.n)
 
     @cached_property
     def fitted(self) -> Floats:
         solution = self.fit.solution
-        return np.concatenate(self.fit.sample.map(lambda block, _: solution.fitted(solution.centre(block))))
+        return self.fit.sample.map_rows(lambda block, _: solution.fitted(solution.centre(block)))
 
     @cached_property
     def residuals(self) -> Floats:
-        return self.observed - self.fitted if self.fit.sigma else np.zeros(self.fit.n)
+        observed, fitted = self.observed, self.fitted if self.fit.sigma else self.observed
+        return map_rows(lambda part: observed[part] - fitted[part], self.fit.n)
 
     @cached_property
     def weighted(self) -> Floats:
         """Residuals times the root of their weight, which gives them one variance."""
-        weights = self.fit.sample.weights()
-        return self.residuals if weights is None else self.residuals * np.sqrt(weights)
+        residuals, weights = self.residuals, self.fit.sample.weights()
+        return residuals if weights is None else map_rows(lambda p: residuals[p] * np.sqrt(weights[p]), self.fit.n)
 
     @cached_property
     def ordered(self) -> Floats:
         """The weighted residuals, sorted."""
-        return np.sort(self.weighted)
+        return sorted_copy(self.weighted)
 
     @cached_property
     def leverage(self) -> Floats:
@@ -57,22 +65,19 @@ class Rowwise:
 
         def hat(block: Floats, weights: Floats | None) -> Floats:
             q = solution.inverse.T @ solution.centre(block).T
-            return np.einsum("ij,ij->j", q, q) * (1 if weights is None else weights)
+            return np.minimum(np.einsum("ij,ij->j", q, q) * (1 if weights is None else weights), 1)
 
-        return np.minimum(np.concatenate(self.fit.sample.map(hat)), 1)
-
-    @cached_property
-    def _room(self) -> Floats:
-        """1 − h, undefined for a row that the fit must pass through."""
-        return np.where(self.leverage < FULL_LEVERAGE, 1 - self.leverage, np.nan)
+        return self.fit.sample.map_rows(hat)
 
     @cached_property
     def standardised(self) -> Floats:
-        return self.weighted / ((self.fit.sigma or np.nan) * np.sqrt(self._room))
+        e, h, sigma = self.weighted, self.leverage, self.fit.sigma or np.nan
+        return map_rows(lambda part: e[part] / (sigma * np.sqrt(_room(h[part]))), self.fit.n)
 
     @cached_property
     def cooks_distance(self) -> Floats:
-        return self.standardised**2 * self.leverage / (self._room * self.fit.rank)
+        r, h, rank = self.standardised, self.leverage, self.fit.rank
+        return map_rows(lambda part: r[part] ** 2 * h[part] / (_room(h[part]) * rank), self.fit.n)
 
     def frame(self) -> pd.DataFrame:
         columns = {
@@ -86,4 +91,9 @@ class Rowwise:
 
     @property
     def leave_one_out_rmse(self) -> float:
-        return float(np.linalg.norm(self.weighted / self._room) / abs(self.fit.factor.r[0, 0]))
+        return float(np.linalg.norm(self.weighted / _room(self.leverage)) / abs(self.fit.factor.r[0, 0]))
+
+
+def _room(leverage: Floats) -> Floats:
+    """1 − h, undefined for a row that the fit must pass through."""
+    return np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.nan)

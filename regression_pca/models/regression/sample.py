@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from regression_pca.errors import InputError
 from regression_pca.linalg import Floats
-from regression_pca.linalg.blocks import Result, map_blocks
+from regression_pca.linalg.blocks import Result, map_blocks, map_rows
 from regression_pca.linalg.factor import Factor
 from regression_pca.models.regression.design import Design, Frame
 from regression_pca.models.regression.expressions import Call, evaluate, label, names, walk
@@ -85,6 +85,9 @@ class Sample:
 
     def map(self, work: Callable[[Floats, Floats | None], Result]) -> list[Result]:
         return map_blocks(lambda part: work(*self.read(part)), self.rows.n, len(self.design.columns) + 1)
+
+    def map_rows(self, work: Callable[[Floats, Floats | None], Floats]) -> Floats:
+        return map_rows(lambda part: work(*self.read(part)), self.rows.n, len(self.design.columns) + 1)
 
     def factor(self) -> list[Factor]:
         """The factor of these rows, or none if there are none."""

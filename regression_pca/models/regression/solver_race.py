@@ -15,7 +15,8 @@ from regression_pca.models.regression.fit import Fit
 from regression_pca.parallel import serial_blas
 
 # The textbook solvers hold the whole matrix, and copies of it. Past these sizes they get evenly spaced rows.
-MOST_CELLS = 25_000_000
+MOST_ROWS = 2_000_000
+MOST_CELLS = 22_000_000
 MOST_WORK = 2e9  # rows × columns²
 
 
@@ -38,7 +39,8 @@ class Race:
 
 
 def race(fit: Fit) -> Race:
-    most = max(int(min(MOST_CELLS / fit.rank, MOST_WORK / fit.rank**2)), 2 * fit.rank)
+    most = min(MOST_ROWS, MOST_CELLS / fit.rank, MOST_WORK / fit.rank**2)
+    most = fit.n if fit.n <= most else max(int(most / 4), 2 * fit.rank)
     rows = np.arange(0, fit.n, -(-fit.n // most))
     block, weights = fit.sample.read(rows if len(rows) < fit.n else slice(None))
     if len(rows) < fit.n:

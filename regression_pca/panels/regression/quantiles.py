@@ -1,6 +1,7 @@
 import numpy as np
 from scipy.special import ndtri
 
+from regression_pca.linalg.blocks import sorted_copy
 from regression_pca.linalg.smoothing import quantiles_of_sorted
 from regression_pca.models.regression.fit import Fit
 from regression_pca.models.regression.rowwise import rowwise
@@ -21,7 +22,7 @@ TAIL = 100
 
 def build(fit: Fit, choices: Choices) -> list[Item]:
     values, sample = rowwise(fit).standardised, fit.sample
-    ordered = np.sort(values)
+    ordered = sorted_copy(values)
     n = int(np.searchsorted(ordered, np.inf))  # rows of leverage 1 have no standardised residual
     if n < 3:
         return []

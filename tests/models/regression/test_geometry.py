@@ -33,7 +33,7 @@ def test_solvers_disagree_on_the_polynomial_example(data):
 
 
 def test_past_its_size_the_race_is_judged_on_the_rows_that_it_ran_on(diamonds, monkeypatch):
-    monkeypatch.setattr(solver_race, "MOST_CELLS", 2_000)
+    monkeypatch.setattr(solver_race, "MOST_CELLS", 8_000)
     race = solver_race.race(rp.regress(diamonds, "price ~ carat"))
     rows = diamonds[::54]
     assert race.rows == len(rows)

@@ -1,4 +1,4 @@
-"""Room for a large table while it is read: nameless temporary files, mapped into memory."""
+"""Room for large arrays: nameless temporary files, mapped into memory."""
 
 import math
 import mmap
@@ -8,10 +8,12 @@ from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from regression_pca.tables.table import Floats
+Floats = NDArray[np.float64]
 
-LARGE = 256 << 20  # bytes; anything smaller stays in memory
+LARGE = 256 << 20  # bytes; a smaller table stays in memory
+MANY_ROWS = 3_000_000  # and so does a shorter result
 
 
 def mapped(chunks: Iterable[bytes | memoryview]) -> mmap.mmap:
