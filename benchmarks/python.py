@@ -44,7 +44,7 @@ def reading(shapes):
         if shape.name == "1Mx21":
             comma = shape.path.with_suffix(".semicolons")
             comma.write_bytes(shape.path.read_bytes().translate(bytes.maketrans(b",.", b";,")))
-            options = None, pyarrow.csv.ParseOptions(";"), pyarrow.csv.ConvertOptions(decimal_point=",")
+            options = None, pyarrow.csv.ParseOptions(delimiter=";"), pyarrow.csv.ConvertOptions(decimal_point=",")
             readers = (
                 rp.read,
                 lambda p, o=options: pyarrow.csv.read_csv(p, *o),

@@ -1,11 +1,24 @@
 """The `regression-pca` command. Nothing heavy is imported until the arguments are understood."""
 
+import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from regression_pca.cli.arguments import parse
 from regression_pca.errors import InputError
+
+
+@contextmanager
+def _long_lived() -> Iterator[None]:
+    """Keep the garbage collector off the libraries' objects: walking them costs a sixth of a short run."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -15,11 +28,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         if given.command == "dashboard":
-            from regression_pca.dashboard.serving import serve
+            with _long_lived():
+                from regression_pca.dashboard.serving import serve
 
             serve(given.file, given.host, given.port, not given.no_browser)
         else:
-            from regression_pca.cli.commands import run
+            with _long_lived():
+                from regression_pca.cli.commands import run
 
             run(given)
     except InputError as error:

@@ -47,7 +47,6 @@ def create_app(settings: Settings | None = None, file: Path | None = None) -> Da
         url_base_pathname=settings.prefix,
         # Dash would only start on plotly.js once the first chart had arrived.
         external_scripts=[{"src": f"{settings.prefix}{PLOTLY}", "defer": "defer"}],
-        health_endpoint="health",
         suppress_callback_exceptions=True,
         hooks={"callback_resolved": "page.resolved"},
         enable_mcp=False,

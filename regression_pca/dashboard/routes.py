@@ -44,6 +44,11 @@ def register(server: Flask, workspace: Workspace) -> None:
         headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name, safe='')}"}
         return Response(file.chunks, mimetype="application/octet-stream", headers=headers)
 
+    @server.get("/health")
+    def health() -> str:
+        """Outside the prefix, so that one check serves every deployment."""
+        return "OK"
+
     @server.get(f"{prefix}progress")
     def progress() -> Response:
         return jsonify(workspace.store.progress(visitor()))

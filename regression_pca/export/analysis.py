@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
@@ -12,6 +12,7 @@ from regression_pca.panels import pca, regression
 from regression_pca.panels.choices import Choices
 from regression_pca.panels.content import Chart, Grid, Item, flatten
 from regression_pca.panels.panel import Panel, Section
+from regression_pca.panels.regression import solvers
 from regression_pca.tables.table import Table
 
 
@@ -35,7 +36,8 @@ class Analysis:
         return [section for section in every if not section.title or self.choices.get(f"open.{section.id}", False)]
 
     def cards(self, section: Section) -> list[tuple[Panel[Any], Sequence[Item]]]:
-        built = ((panel, panel.items(self.result, self.choices)) for panel in section.panels)
+        choices = replace(self.choices, values={**self.choices.values, solvers.BRIEF: True})
+        built = ((panel, panel.items(self.result, choices)) for panel in section.panels)
         return [(panel, items) for panel, items in built if items]
 
     def _items(self) -> Iterator[Item]:

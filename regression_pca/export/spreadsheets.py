@@ -14,13 +14,14 @@ from regression_pca.models.regression.curves import own_units, response_name
 from regression_pca.models.regression.fit import Fit
 from regression_pca.models.regression.rowwise import rowwise
 from regression_pca.panels.content import Grid, plain_text
+from regression_pca.parallel import WORKERS, spread
 from regression_pca.tables.headers import distinct
 from regression_pca.tables.rows import REASONS, reasons
 from regression_pca.tables.table import SECONDS_A_DAY, Column
 
 BOM = "\ufeff".encode()  # without it, Excel takes UTF-8 for the system's own encoding
 FORMULA_STARTS = "=+-@\t\r"
-BATCH_CELLS = 1_000_000
+BATCH_CELLS = 500_000
 
 
 def as_text(text: str) -> str:
@@ -42,8 +43,8 @@ def cells_of(column: Column, part: slice = slice(None)) -> pa.Array:
 def csv_of(columns: Sequence[Column], start: bytes = BOM) -> Iterator[bytes]:
     names = [as_text(name) for name in distinct([column.name for column in columns], range(len(columns)))[0]]
     n, size = len(columns[0].values), max(BATCH_CELLS // len(columns), 1)
-    yield start
-    for at in range(0, max(n, 1), size):
+
+    def batch(at: int) -> bytes:
         arrays = [cells_of(column, slice(at, at + size)) for column in columns]
         guarded = [
             array if column.numeric else pc.replace_substring_regex(array, r"^([=+\-@\t\r])", r"'\1")
@@ -51,7 +52,12 @@ def csv_of(columns: Sequence[Column], start: bytes = BOM) -> Iterator[bytes]:
         ]
         buffer = io.BytesIO()
         pyarrow.csv.write_csv(pa.table(guarded, names), buffer, pyarrow.csv.WriteOptions(include_header=at == 0))
-        yield buffer.getvalue()
+        return buffer.getvalue()
+
+    yield start
+    starts = range(0, max(n, 1), size)
+    for at in range(0, len(starts), 2 * WORKERS):
+        yield from spread(batch, starts[at : at + 2 * WORKERS])
 
 
 def grid_columns(grid: Grid) -> list[Column]:

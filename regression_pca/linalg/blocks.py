@@ -9,7 +9,7 @@ from regression_pca.parallel import spread
 
 Result = TypeVar("Result")
 
-CELLS = 1 << 18
+CELLS = 1 << 17
 MOST_ROWS = 1 << 16
 
 

@@ -46,7 +46,7 @@ class Column:
         return int(np.count_nonzero(np.isnan(self.values)))
 
     def counted(self, missing: int) -> "Column":
-        """For a maker of very many columns, who can count the missing values of all at once."""
+        """For a maker who already knows how many values are missing."""
         vars(self)["missing"] = missing
         return self
 

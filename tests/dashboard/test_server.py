@@ -79,7 +79,7 @@ def test_other_sites_can_neither_upload_nor_read(address, headers):
 
 def test_a_named_host_and_a_prefix_serve_the_page(browser_found, dash_br, settings, data):
     with serving(replace(settings, hosts="class.example", path="/stats")) as address:
-        assert Visitor(address).get("health", headers={"Host": "class.example"}).ok
+        assert Visitor(address).get("../health", headers={"Host": "class.example"}).text == "OK"
         page = Page(dash_br.driver).visit(address).upload(data / "cats.csv")
         assert "4.0341" in page.text("#fit")
         assert page.errors() == []

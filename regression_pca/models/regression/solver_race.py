@@ -38,8 +38,8 @@ class Race:
     runs: list[Run]
 
 
-def race(fit: Fit) -> Race:
-    most = min(MOST_ROWS, MOST_CELLS / fit.rank, MOST_WORK / fit.rank**2)
+def race(fit: Fit, effort: float = 1) -> Race:
+    most = effort * min(MOST_ROWS, MOST_CELLS / fit.rank, MOST_WORK / fit.rank**2)
     most = fit.n if fit.n <= most else max(int(most / 4), 2 * fit.rank)
     rows = np.arange(0, fit.n, -(-fit.n // most))
     block, weights = fit.sample.read(rows if len(rows) < fit.n else slice(None))

@@ -20,17 +20,18 @@ $\log_{10}\kappa$ of them, where the condition number $\kappa$ is the largest si
 The refined solution is a QR of centred columns, corrected with residuals in extended precision. Digits are those of the
 worst coefficient.
 """
+BRIEF = "solvers.brief"  # set by exports, which the user waits for
 
 
 def build(fit: Fit, choices: Choices) -> list[Item]:
-    result = race(fit)
+    result = race(fit, 0.25 if choices.get(BRIEF, False) else 1)
     worst, best = (pick(result.runs, key=lambda run: run.digits) for pick in (min, max))
     said = f"All agree with the refined solution to {int(worst.digits)} digits or more."
     if worst.digits < 8:
         fate = "breaks down" if worst.coefficients is None else f"keeps {count(int(worst.digits), 'digit')}"
         said = f"They part ways: {worst.solver} {fate}, while {best.solver} keeps {count(int(best.digits), 'digit')}."
     if result.rows < fit.n:
-        said += f" They need the whole matrix in memory, so they ran on {result.rows:,} evenly spaced rows."
+        said += f" They are slow on a table this large, so they ran on {result.rows:,} evenly spaced rows."
     scores = pd.DataFrame(
         [(run.solver, run.digits, run.condition, run.seconds * 1000, _verdict(run)) for run in result.runs],
         columns=["Solver", "Correct digits", "Condition number", "Time (ms)", "Remark"],
