@@ -48,11 +48,11 @@ def count(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
-def listing(items: Iterable[str], most: int = 6) -> str:
-    """'a, b and c', or 'a, b and 7 more'."""
+def listing(items: Iterable[str], most: int = 6, total: int = 0) -> str:
+    """'a, b and c', or 'a, b and 7 more'. With a `total`, `items` need only be the first few."""
     names = list(items)
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    if (total := total or len(names)) > most:
+        names = [*names[: most - 1], f"{total - most + 1:,} more"]
     return " and ".join([", ".join(names[:-1]), names[-1]]) if len(names) > 1 else "".join(names)
 
 

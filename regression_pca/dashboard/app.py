@@ -61,6 +61,7 @@ def create_app(settings: Settings | None = None, file: Path | None = None) -> Da
     for callbacks in (drawing, commands, rows):
         callbacks.register(app, workspace)
     routes.register(app.server, workspace)
+    app.server.teardown_request(workspace.turns.give_back)
     guard.protect(app.server, settings, app.csp_hashes())
     threading.Thread(target=_sweep, args=[workspace.store], daemon=True).start()
     return app

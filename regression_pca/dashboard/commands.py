@@ -98,7 +98,7 @@ def _interaction(command: Command) -> Reply:
 def _lasso(command: Command) -> Reply:
     """Picks from every row, and not only from those drawn as dots."""
     tab, panel = PANELS[command.value["panel"]]
-    with command.workspace.turn(command.choices):
+    with command.workspace.reporting():
         items = panel.items(tab.result(command.workspace, command.choices), command.choices)
     chart = next(item for item in flatten(items) if isinstance(item, Chart) and item.id == command.value["chart"])
     rows = command.value["rows"]

@@ -12,8 +12,9 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, ctx, dcc
 from regression_pca.dashboard.examples import EXAMPLES
 from regression_pca.dashboard.failures import explain
 from regression_pca.dashboard.tabs import PANELS, TABS, Tab
+from regression_pca.dashboard.turns import BUSY
 from regression_pca.dashboard.widgets import components
-from regression_pca.dashboard.workspace import BUSY, Workspace
+from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
 from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.content import Action, Item, Text
@@ -70,7 +71,7 @@ def _draw_first(workspace: Workspace, tab: Tab, section: Section, request: Json,
     choices, before = workspace.choices(request.get("choices"), request.get("narrow")), shown or {}
     frame = signature(choices, [f"{tab.id}."])
     try:
-        with workspace.turn(choices):
+        with workspace.reporting():
             result = tab.result(workspace, choices)
             answer = _cards(tab, section, result, choices, before)
         state, refusal = {"ok": True, "drawn": choices.get(KEY, "")}, []
@@ -94,7 +95,7 @@ def _draw_first(workspace: Workspace, tab: Tab, section: Section, request: Json,
 def _draw_later(workspace: Workspace, tab: Tab, section: Section, request: Json, shown: Json | None) -> Json:
     choices = workspace.choices(request.get("choices"), request.get("narrow"))
     try:
-        with workspace.turn(choices):
+        with workspace.reporting():
             answer = _cards(tab, section, tab.result(workspace, choices), choices, shown or {})
     except Exception as error:
         items: list[Item] = [Text(str(explain(error)), "warning"), RETRY]

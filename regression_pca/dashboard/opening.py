@@ -5,12 +5,13 @@ from typing import Any
 
 from regression_pca.dashboard.guard import visitor
 from regression_pca.dashboard.sidebars.data import reading_controls
+from regression_pca.dashboard.turns import BUSY
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
 from regression_pca.export import saved
 from regression_pca.models.regression.expressions import label
 from regression_pca.panels.choices import Choices
-from regression_pca.panels.content import Fold, Item
+from regression_pca.panels.content import Action, Fold, Item
 from regression_pca.panels.data.source import KEY, NAME, PREFIX
 from regression_pca.panels.regression.spec import starting_formula
 from regression_pca.wording import listing
@@ -23,6 +24,7 @@ def open_upload(workspace: Workspace, current: Choices, wanted: dict[str, Any]) 
     store, key = workspace.store, wanted[KEY]
     path, name = store.locate(visitor(), key)
     if saved.is_saved(path):
+        workspace.turns.take()
         restored = saved.unpack(path, store.settings.upload_bytes, lambda *file: store.add(visitor(), *file))
         workspace.remove(key)
         return restored, ""
@@ -30,7 +32,7 @@ def open_upload(workspace: Workspace, current: Choices, wanted: dict[str, Any]) 
         attached = [name for name in saved.ATTACHED if not store.has(visitor(), current.get(name, ""))]
         return {**current.values, **dict.fromkeys(attached), **wanted}, ""
     choices = workspace.choices({**wanted, NAME: name, "tab": current.get("tab", "regression")})
-    with workspace.turn(choices):
+    with workspace.reporting():
         table = workspace.table(choices)
         response = label(starting_formula(table).response)
     numbers = [column.name for column in table.measurements]
@@ -56,6 +58,10 @@ def open_at_start(workspace: Workspace, file: Path) -> dict[str, Any]:
 def ways_out(problem: InputError, wanted: dict[str, Any]) -> list[Item]:
     """The reading option that would settle a refusal, with the others one click down."""
     tried = Choices({RETRY + name.removeprefix(PREFIX): value for name, value in wanted.items()})
+    if problem.option == "sheet":
+        tried = Choices({f"{RETRY}sheet": "", **tried.values})
+    if problem.option == BUSY:
+        return [Action("Try again", {"do.open": wanted[KEY]})]
     if problem.option is None and len(wanted) == 1:
         return []
     controls = reading_controls(None, tried, RETRY)

@@ -39,7 +39,7 @@ def register(server: Flask, workspace: Workspace) -> None:
     def export() -> Response:
         wanted = request.get_json()
         choices = workspace.choices(wanted.get("choices"))
-        with workspace.turn(choices):
+        with workspace.reporting():
             file = download(workspace, choices, wanted)
         headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name, safe='')}"}
         return Response(file.chunks, mimetype="application/octet-stream", headers=headers)

@@ -1,9 +1,8 @@
 """From a visitor's choices to a table, a fit or a PCA, computing nothing twice."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from math import prod
 from typing import Any
 
 from regression_pca import scratch
@@ -11,12 +10,15 @@ from regression_pca.dashboard.cache import Cache
 from regression_pca.dashboard.guard import visitor
 from regression_pca.dashboard.settings import MEGABYTE, Settings
 from regression_pca.dashboard.store import Store
+from regression_pca.dashboard.turns import HEAVY_FIT, Turns, is_heavy
 from regression_pca.errors import InputError
 from regression_pca.models.pca.components import Components
 from regression_pca.models.pca.prepared import prepare
+from regression_pca.models.regression.expressions import FACTOR, Expression, is_call, names
 from regression_pca.models.regression.fit import Fit
+from regression_pca.models.regression.formula import MOST_COLUMNS, Formula
 from regression_pca.panels.choices import Choices
-from regression_pca.panels.data.source import KEY, Source, source_from
+from regression_pca.panels.data.source import Source, source_from
 from regression_pca.panels.pca import spec as pca_choices
 from regression_pca.panels.regression import spec as regression_choices
 from regression_pca.tables.filters import filtered
@@ -26,9 +28,6 @@ from regression_pca.tables.table import Table
 
 TABLE_BYTES = 400 * MEGABYTE
 RESULT_BYTES = 160 * MEGABYTE
-HEAVY_BYTES = 8 * MEGABYTE  # work on a larger file takes one of the few heavy places
-PATIENCE = 8  # seconds to wait for such a place
-BUSY = "busy"  # the option of the error for finding none
 
 
 class Workspace:
@@ -37,7 +36,7 @@ class Workspace:
         self.store = Store(settings)
         self._tables = Cache(TABLE_BYTES)
         self._results = Cache(RESULT_BYTES)
-        self._heavy = threading.BoundedSemaphore(settings.heavy_jobs)
+        self.turns = Turns(settings.heavy_jobs)
 
     def choices(self, values: Any, narrow: Any = False) -> Choices:
         return Choices(values if isinstance(values, dict) else {}, self.file, narrow is True)
@@ -52,6 +51,8 @@ class Workspace:
         """Each step is kept, so that changing a filter does not transpose the table again."""
         owner = "" if source.key in self.store.shared and not source.sample_sheet else visitor()
         path, _ = self.store.locate(owner, source.key)  # it may have expired, or been removed through another worker
+        if is_heavy(path):
+            self.turns.take()
         if source.sample_sheet and not self.store.has(owner, source.sample_sheet):
             raise InputError("The sample sheet is no longer on the server.", "Remove it here, and join it again.")
 
@@ -73,7 +74,10 @@ class Workspace:
     def fit(self, choices: Choices) -> Fit:
         table = self.table(choices)
         spec = regression_choices.spec_from(table, choices)
-        weight = MEGABYTE + 56 * len(table) + 40 * len(spec.formula.terms) ** 2
+        columns = _most_columns(table, spec.formula)
+        if len(table) * columns**2 > HEAVY_FIT:
+            self.turns.take()
+        weight = MEGABYTE + 56 * len(table) + 40 * min(columns, len(table)) ** 2
         return self._results.get((table, spec), lambda: Fit.of(table, spec), weight)
 
     def components(self, choices: Choices) -> Components:
@@ -89,15 +93,15 @@ class Workspace:
         self._tables.forget(lambda entry: key in (entry[1].key, entry[1].sample_sheet))
         self._results.forget(lambda entry: entry[0].origin is None or not entry[0].origin.path.exists())
 
-    @contextmanager
-    def turn(self, choices: Choices) -> Iterator[None]:
-        """Work on large files takes turns, so that it cannot crowd out everyone else's."""
-        heavy = self.store.locate(visitor(), choices.get(KEY, ""))[0].stat().st_size > HEAVY_BYTES
-        if heavy and not self._heavy.acquire(timeout=PATIENCE):
-            raise InputError("The server is busy with other large files.", "Try again in a moment.", BUSY)
-        try:
-            with self.store.reporting(visitor()):
-                yield
-        finally:
-            if heavy:
-                self._heavy.release()
+    def reporting(self) -> AbstractContextManager[None]:
+        return self.store.reporting(visitor())
+
+
+def _most_columns(table: Table, formula: Formula) -> int:
+    """A rough bound, known before any row is looked at."""
+
+    def width(factor: Expression) -> int:
+        column = table[names(factor)[0]]
+        return len(column.words) if column.words is not None else 100 if is_call(factor, FACTOR) else 1
+
+    return min(sum(prod(map(width, term)) for term in formula.terms), MOST_COLUMNS)

@@ -56,7 +56,7 @@ class Choices:
 
     @property
     def selection(self) -> list[int]:
-        return self.list_of(SELECTION, int)
+        return [number for number in self.list_of(SELECTION, int) if 0 < number < 2**40]
 
     def switch(self, name: str, label: str, default: bool = False, **more: Any) -> Switch:
         return Switch(name, label, self.get(name, default), **more)

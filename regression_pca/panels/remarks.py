@@ -40,4 +40,7 @@ def selected_rows(
             0,
             Action(f"Exclude from this {analysis}", {excluded_choice: sorted({*excluded, *numbers}), SELECTION: None}),
         )
-    return [Finding(f"{rows} selected", listing(table.row_names(positions), 4), actions), Grid("selected rows", frame)]
+    return [
+        Finding(f"{rows} selected", listing(table.row_names(positions[:4]), 4, len(positions)), actions),
+        Grid("selected rows", frame),
+    ]

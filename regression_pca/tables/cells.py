@@ -43,10 +43,12 @@ class Cells:
         if not len(rows):
             return self
         texts = zip(*(part.to_pylist() for part in self.text(rows[:5], 12)), strict=True)
-        records = [Record(int(line), list(cells)) for line, cells in zip(self.lines[rows], texts, strict=False)]
+        records = [Record(int(line), list(cells)) for line, cells in zip(self.lines[rows[:5]], texts, strict=False)]
         notes = skipped(records, why)
         if len(rows) > 4 or records[0].blank:
-            notes = [f"{count(len(rows), 'line')} skipped {why}: {listing(map(str, self.lines[rows]))}."]
+            notes = [
+                f"{count(len(rows), 'line')} skipped {why}: {listing(map(str, self.lines[rows[:6]]), 6, len(rows))}."
+            ]
         keep = np.ones(len(self.lines), bool)
         keep[rows] = False
         large = 8 * len(keep) * len(self.columns) > scratch.LARGE

@@ -24,8 +24,8 @@ from regression_pca.tables.records import JUDGED, Record, skipped
 
 _LINE = re.compile(rb"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _SPACED = {
-    " ": re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)'),
-    "  ": re.compile(r'"((?:[^"]|"")*+)"|(\S++(?: (?!")\S++)*+)'),
+    " ": re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)', re.ASCII),
+    "  ": re.compile(r'"((?:[^"]|"")*+)"|(\S++(?: (?!")\S++)*+)', re.ASCII),
 }
 SAMPLE_BYTES = 1 << 19
 
@@ -104,7 +104,7 @@ def _records(lines: Iterable[bytes], separator: str, first: int, checked: bool =
     if separator in _SPACED:
         for number, text in enumerate(decoded(), first):
             pending.clear()
-            if separator == " " and '"' not in text:
+            if separator == " " and '"' not in text and text.isascii():
                 yield Record(number, text.split())
             else:
                 yield Record(number, [a.replace('""', '"') or b for a, b in _SPACED[separator].findall(text)])

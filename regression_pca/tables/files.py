@@ -43,6 +43,11 @@ def read_file(path: Path, options: ReadOptions, name: str | None = None) -> Tabl
     return replace(label_rows(table, options), origin=Origin.of(path, name, options))
 
 
+def is_packed(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in (PARQUET, *WORKBOOKS)
+
+
 def _bytes(path: Path) -> Bytes:
     try:
         with path.open("rb") as file:

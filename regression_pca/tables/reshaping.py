@@ -65,7 +65,9 @@ def joined(table: Table, sheet: Table) -> Table:
     added = [_beside(column, name, places) for column, name in zip(extra, names[len(table.columns) :], strict=True)]
     notes = [f"{sheet.name} is joined: its column {sheet_key.name} matches {key.name} here."]
     if len(alone := np.flatnonzero(places < 0)):
-        notes.append(f"{count(len(alone), 'row')} not found in {sheet.name}: {listing(key.texts(alone[:1_000]))}.")
+        notes.append(
+            f"{count(len(alone), 'row')} not found in {sheet.name}: {listing(key.texts(alone[:6]), 6, len(alone))}."
+        )
     if len(unused := np.setdiff1d(np.arange(len(sheet)), places)):
         notes.append(f"In {sheet.name} but not in the data: {listing(identifiers[at] or '(empty)' for at in unused)}.")
     annotations = tuple(column.name for column in added)

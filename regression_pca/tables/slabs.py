@@ -97,8 +97,9 @@ def _bare(columns: Sequence[pa.ChunkedArray], mark: str) -> Sequence[Floats | No
     """Each column's values, unless it has anything but bare finite numbers. One cast serves all, if it succeeds."""
     if not columns:
         return []
-    values = numerals.cast(_joined(columns), mark)
-    if values is not None and not np.isinf(values).any():
+    cells = _joined(columns)
+    values = numerals.cast(cells, mark)
+    if values is not None and np.count_nonzero(np.isfinite(values)) == len(cells) - cells.null_count:
         values = values.reshape(len(columns), -1)
         whole = np.flatnonzero(~np.any(np.modf(values[:, :50])[0], axis=1, where=~np.isnan(values[:, :50])))
         if not len(whole) or not numerals.has_leading_zero(_joined([columns[at] for at in whole.tolist()])):

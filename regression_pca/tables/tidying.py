@@ -18,6 +18,7 @@ from regression_pca.wording import count, listing
 
 def tidy(cells: Cells, layout: Layout) -> Cells:
     """Without empty rows and columns, comments and repeated headers, and with distinct names."""
+    cells = cells.without(_empty_rows(cells), "as empty")
     if len(rows := _without_values(cells, layout)):
         text = cells.text(rows)
         joined = pc.binary_join_element_wise(*text, "")
@@ -26,7 +27,7 @@ def tidy(cells: Cells, layout: Layout) -> Cells:
         comment = numerals.matches(text[0], "^(#|//)") & ~numerals.matches(text[0], f"^(?:{numerals.ERRORS})$")
         lines = cells.lines[rows]
         for why, found in {
-            "as empty": numerals.matches(joined, "^$") | ruled,
+            "as blank": numerals.matches(joined, "^$") | ruled,
             "as a repeated header": np.asarray(pc.equal(joined, pa.scalar(header, pa.string())).fill_null(False)),
             "as a comment": comment & np.asarray(pc.equal(joined, text[0])) & bool(layout.valued),
         }.items():
@@ -41,6 +42,16 @@ def tidy(cells: Cells, layout: Layout) -> Cells:
         named += [f"{len(empty) - len(named)} with no name"] * (0 < len(named) < len(empty))
         notes.append(f"{count(len(empty), 'empty column')} left out{': ' * bool(named)}{listing(named)}.")
     return replace(cells, names=names, columns=[cells.columns[at] for at in used], notes=(*cells.notes, *notes))
+
+
+def _empty_rows(cells: Cells) -> Positions:
+    """Spreadsheets can save a million of them, so they are found without making text."""
+    empty = np.ones(len(cells.lines), bool)
+    for column in cells.columns:
+        empty &= np.isnan(column) if isinstance(column, np.ndarray) else np.asarray(column.is_null())
+        if not empty.any():
+            break
+    return np.flatnonzero(empty)
 
 
 def _without_values(cells: Cells, layout: Layout) -> Positions:

@@ -1,6 +1,7 @@
 """Spreadsheet workbooks: a sheet's cells go the way of a text file's."""
 
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from regression_pca import progress
 from regression_pca.errors import InputError
 from regression_pca.tables import decimals
 from regression_pca.tables.cells import Cells, gather
@@ -30,18 +32,22 @@ def cut(path: Path, options: ReadOptions) -> tuple[Cells, Layout, ReadOptions, t
     # Stored numbers have no decimal mark, so they are written in the mark of any numbers typed as text.
     typed = [cell for row in rows[:SAMPLE] for cell in row if isinstance(cell, str) and cell]
     mark = options.decimal or decimals.vote([pa.array(typed, pa.string())]) or "."
-    records = [Record(line, [_text(cell, mark) for cell in row]) for line, row in enumerate(rows, 1)]
+    while rows and not any(cell != "" for cell in rows[-1]):
+        rows.pop()
+
+    def records(start: int, stop: int) -> Iterator[Record]:
+        for at in range(start, min(stop, len(rows))):
+            progress.report(at / len(rows))
+            yield Record(at + 1, [_text(cell, mark) for cell in rows[at]])
+
     sample = (options.header or 0) + SAMPLE
     try:
-        layout = find_start(records[:sample], options.header, len(records) > sample)
+        layout = find_start(list(records(0, sample)), options.header, len(rows) > sample)
     except InputError as error:
         raise InputError(f"Sheet {quote(sheet)}: {error.problem}", error.remedy, error.option or "sheet") from None
-    body = records[layout.first_line - 1 :]
-    while body[-1].blank:
-        body.pop()
-    tail = body[-SAMPLE:]
+    tail = list(records(max(layout.first_line - 1, len(rows) - SAMPLE), len(rows)))
     footer = [] if options.last_line else tail[find_end(tail, layout) :]
-    cells = gather(body[: len(body) - len(footer)], layout, options.skip_ragged)
+    cells = gather(records(layout.first_line - 1, len(rows) - len(footer)), layout, options.skip_ragged)
     others = [quote(name) for name in sheets if name != sheet]
     notes = [f"Read sheet {quote(sheet)}; the workbook also has {listing(others)}."] if others else []
     below = skipped([record for record in footer if not record.blank], "below the data")
@@ -73,9 +79,13 @@ def _sheet(path: Path, wanted: str | None) -> tuple[str, Rows, tuple[str, ...]]:
 
 
 def _rows(book: CalamineWorkbook, name: str) -> Rows:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    too_large = InputError(f"Sheet {quote(name)} spans more than {MOST_CELLS:,} cells.", "Save it as CSV.", "sheet")
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    except CalamineError as error:
+        raise too_large if "limit" in str(error) else error from None  # its own limit is 100 million
     if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MOST_CELLS:
-        raise InputError(f"Sheet {quote(name)} spans more than {MOST_CELLS:,} cells.", "Save it as CSV.", "sheet")
+        raise too_large
     return sheet.to_python(skip_empty_area=False)
 
 

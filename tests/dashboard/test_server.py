@@ -22,7 +22,7 @@ from hypothesis import strategies as st
 from werkzeug.serving import make_server
 
 from regression_pca import progress
-from regression_pca.dashboard import workspace
+from regression_pca.dashboard import turns
 from regression_pca.dashboard.app import create_app
 from regression_pca.dashboard.settings import Settings
 from regression_pca.dashboard.store import Part, Store
@@ -186,8 +186,8 @@ def test_a_full_disk_gives_a_message_and_no_half_written_table(settings, monkeyp
 
 
 def test_heavy_work_takes_turns_and_shows_progress(settings, monkeypatch):
-    monkeypatch.setattr(workspace, "HEAVY_BYTES", 1_000_000)
-    monkeypatch.setattr(workspace, "PATIENCE", 0.1)
+    monkeypatch.setattr(turns, "HEAVY_BYTES", 1_000_000)
+    monkeypatch.setattr(turns, "PATIENCE", 0.1)
     fit, release = Fit.of.__func__, threading.Event()
 
     def slow(*given):

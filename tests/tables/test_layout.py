@@ -60,7 +60,7 @@ def test_wavelengths_name_the_columns(write, rng):
     assert rp.read(write("400.5,402.1,404,405.8,407,409.9\n" + rows)).names[:2] == ["400.5", "402.1"]
 
 
-@pytest.mark.parametrize("last", ["Max,1,2", "Zimbabwe,,", "r1,NA,NA"])
+@pytest.mark.parametrize("last", ["Max,1,2", "Zimbabwe,,", "r1,NA,NA", "nan,nan,nan"])
 def test_a_real_last_row_stays(write, last):
     assert len(rp.read(write("name,a,b\n" + BODY + last))) == 5
 

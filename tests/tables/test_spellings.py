@@ -4,6 +4,7 @@ import csv
 import io
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -148,3 +149,13 @@ def test_arbitrary_bytes_give_a_table_or_a_refusal(tmp_path_factory, start, rest
     else:
         assert len(read) > 0
         assert read.to_pandas().shape == (len(read), len(set(read.names)))
+
+
+@pytest.mark.parametrize(("corner", "limit", "said"), [("XFD1048576", 1 << 30, "spans more"), ("B2", 1_000, "unpacks")])
+def test_a_workbook_past_a_limit_is_refused(tmp_path, monkeypatch, corner, limit, said):
+    monkeypatch.setattr("regression_pca.tables.workbook.MOST_UNPACKED_BYTES", limit)
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active[corner] = "a", 1
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(rp.InputError, match=said):
+        rp.read(tmp_path / "book.xlsx")
