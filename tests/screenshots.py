@@ -9,7 +9,10 @@ FOLDER = Path(__file__).parent.parent / "docs" / "images"
 
 def save(page, name, height=900, scroll_to="header"):
     page.emulate(1440, height).settle()
-    page.run("document.querySelector(arguments[0]).scrollIntoView(); scrollBy(0, -8); document.activeElement.blur()", scroll_to)
+    page.run(
+        "document.querySelector(arguments[0]).scrollIntoView(); scrollBy(0, -8); document.activeElement.blur()",
+        scroll_to,
+    )
     # A headless browser has no pointer, so it shows the tools that a desktop shows only under one.
     page.run("document.head.insertAdjacentHTML('beforeend', '<style>.tool, .modebar {visibility: hidden}</style>')")
     page.settle().driver.save_screenshot(FOLDER / f"{name}.png")
