@@ -10,6 +10,7 @@ const page = (() => {
   let choices, settings, timer, named;
   let token = 0;
   const history = [];
+  const commands = [];
   const sections = {}; // by id: what was last asked for, whether it is still awaited, and the answer
 
   const substance = (of) => JSON.stringify(Object.entries(of).filter(([name]) => !VIEW_ONLY.test(name)).sort());
@@ -18,6 +19,7 @@ const page = (() => {
   function show(next) {
     choices = Object.fromEntries(Object.entries(next).filter(([, value]) => value !== null && value !== undefined));
     if (!byId(`tab-${choices.tab}`)) choices.tab = "regression";
+    for (const state of Object.values(sections)) if (state.answer?.failed) state.asked = undefined;
     sessionStorage.setItem(SAVED, JSON.stringify(choices));
     setData("choices", choices);
     byId("undo").disabled = !history.length;
@@ -61,10 +63,13 @@ const page = (() => {
     show({ ...before, ...Object.fromEntries(view) });
   }
 
+  // Commands go one at a time, since each works on the choices that the last one left.
   function command(name, value) {
+    if (name) commands.push({ name, value });
+    if (sections.command?.awaited || !commands.length) return;
     trouble("");
     sections.command = { token: ++token, awaited: true };
-    setData("command", { name, value, choices, token });
+    setData("command", { ...commands.shift(), choices, token });
     progress.watch();
   }
 
@@ -81,7 +86,7 @@ const page = (() => {
     const stale = open.filter((element) => state(element).asked !== wanted || state(element).awaited);
     const [first] = open;
     const refused = !stale.includes(first) && !state(first).answer?.ok;
-    for (const element of open) element.toggleAttribute("data-stale", stale.includes(element) || refused);
+    for (const element of open) element.toggleAttribute("data-stale", stale.includes(element) || refused || Boolean(state(element).answer?.failed));
     pane.toggleAttribute("data-blank", Boolean(state(first).answer?.blank));
     pane.ariaBusy = stale.length > 0 && !refused;
     clearTimeout(timer);
@@ -138,7 +143,8 @@ const page = (() => {
     const id = String(inputs[0].id).replace("-request", "");
     const state = sections[id];
     if (!error || !state?.awaited) return;
-    answered(id, { ...state.answer, token: state.token, ok: false });
+    answered(id, { ...state.answer, token: state.token, ok: false, failed: true });
+    commands.length = 0;
     trouble("The server did not answer. Your choices are kept.", id !== "command");
     redraw();
   }
@@ -156,7 +162,9 @@ const page = (() => {
       if (answered(answer.section, answer)) setTimeout(redraw);
     },
     reply(answer) {
-      if (answered("command", answer)) change(answer.change, answer.afresh);
+      if (!answered("command", answer)) return;
+      change(answer.change, answer.afresh);
+      setTimeout(command);
     },
     control(value, id) {
       choose(id.control, value ?? "", id.resets);

@@ -38,7 +38,7 @@ const progress = (() => {
     const requests = (sending = sent.map(() => new XMLHttpRequest()));
     for (const request of earlier) request.abort();
     progress.show(`Sending ${name}`, 0);
-    const send = (request, at) =>
+    const attempt = (request, at) =>
       new Promise((resolve) => {
         request.open("POST", `${page.settings.prefix}upload`);
         request.setRequestHeader("X-File-Name", encodeURIComponent(name.toWellFormed()));
@@ -51,6 +51,15 @@ const progress = (() => {
         request.onloadend = resolve;
         request.send(file.slice(edges[at], edges[at + 1]));
       });
+    // A server with too many uploads under way answers 503, or hangs up on the unread body.
+    async function send(request, at) {
+      for (let lost = 0; lost < 8 && sending === requests; lost += request.status === 0) {
+        await attempt(request, at);
+        if (request.status !== 503 && request.status !== 0) return;
+        if (sending === requests) progress.show("Waiting for the server");
+        await new Promise((resolve) => setTimeout(resolve, 1500));
+      }
+    }
     await Promise.all(requests.map(send));
     if (sending !== requests) return;
     const failed = requests.find((request) => !request.response?.key);

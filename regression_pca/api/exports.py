@@ -51,7 +51,7 @@ class Exportable:
 
     def code(self, path: Place) -> list[Path]:
         """An R or a Python script, by the path's ending, with a cleaned table beside it if it needs one."""
-        path, analysis = Path(path), self._analysis()
+        path, analysis = Path(path).expanduser(), self._analysis()
         if path.suffix.lower() not in LANGUAGES:
             raise InputError(f"{path.name} is not a script's name.", "End it with .R or .py.")
         cleaned, origin = path.absolute().with_name(f"{path.stem}-data.csv"), analysis.table.origin
@@ -79,7 +79,11 @@ class Exportable:
     def export_figures(self, folder: Place, sections: Iterable[str] = USUAL_SECTIONS) -> list[Path]:
         """Each chart as SVG and PNG. This needs the `images` extra, and Chrome or Chromium."""
         analysis = self._analysis(list(sections))
-        Path(folder).mkdir(parents=True, exist_ok=True)
+        folder = Path(folder).expanduser()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{folder} cannot be a folder: {error.strerror}.", "Choose another place.") from None
         charts = {
             Path(folder, file_name(analysis.table, chart.id, ending)): chart
             for chart in analysis.charts()
@@ -107,7 +111,7 @@ class Exportable:
 
     def _write(self, place: Place, chunks: Iterable[bytes]) -> Path:
         """Whole or not at all, and never over the data."""
-        path, table = Path(place), self._analysis().table
+        path, table = Path(place).expanduser(), self._analysis().table
         if path.exists() and any(
             o and o.path.exists() and path.samefile(o.path) for o in (table.origin, table.sheet_origin)
         ):

@@ -58,6 +58,8 @@ def read(
     """Read a text table, a workbook, a Parquet file or a DataFrame. Options that are left out are worked out."""
     given = locals()
     options = ReadOptions.of(**{field.name: given[field.name] for field in fields(ReadOptions)})
+    if isinstance(source, plain.Table):
+        raise InputError("That table has been read already.", "Give its path, to read it another way.")
     return _public(as_table(source, options))
 
 

@@ -19,6 +19,7 @@ from regression_pca.panels.regression import predictions
 from regression_pca.tables.files import read_file
 from regression_pca.tables.options import ReadOptions
 from regression_pca.tables.partitions import Partitions, parquet_folder
+from regression_pca.tables.table import Table
 
 
 def run(given: Namespace) -> None:
@@ -83,7 +84,7 @@ def _pca(data: Any, given: Namespace) -> api.PCA:
 def _as_json(result: Any, given: Namespace) -> dict[str, Any]:
     answer = summaries.as_json(result)
     if getattr(given, "predict", None):
-        new = read_new(result, lambda options: read_file(given.predict, options))
+        new = _to_predict(result, given)
         answer["predictions"] = summaries.defined(predict(result, new))
         answer["notes"] += [*prediction_notes(result, new), *(f"In {new.name}: {note}" for note in new.notes)]
     if getattr(given, "project", None):
@@ -91,9 +92,13 @@ def _as_json(result: Any, given: Namespace) -> dict[str, Any]:
     return answer
 
 
+def _to_predict(fit: api.Fit, given: Namespace) -> Table:
+    return read_new(fit, lambda options: read_file(given.predict, options))
+
+
 def _new_rows(result: Any, given: Namespace) -> list[Item]:
     if getattr(given, "predict", None):
-        return predictions.describe(result, read_new(result, lambda options: read_file(given.predict, options)))
+        return predictions.describe(result, _to_predict(result, given))
     if getattr(given, "project", None):
         scores = result.transform(given.project)
         return [Grid("scores", scores.set_axis(scores.index + 1).reset_index(names="New row"))]
@@ -101,6 +106,10 @@ def _new_rows(result: Any, given: Namespace) -> list[Item]:
 
 
 def _export(result: api.Fit | api.PCA, given: Namespace) -> list[Path]:
+    new_rows = getattr(given, "predict", None) or getattr(given, "project", None)
+    for path in filter(None, (given.report, given.data, given.save, *given.code)):
+        if new_rows and path.exists() and path.samefile(new_rows):
+            raise InputError(f"{path} holds the new rows.", "Choose another name.")
     written = [result.report(given.report)] if given.report else []
     written += [result.export_data(given.data)] if given.data else []
     written += [result.save(given.save)] if given.save else []

@@ -12,7 +12,6 @@ from regression_pca.dashboard import commands, drawing, guard, layout, routes, r
 from regression_pca.dashboard.examples import FIRST
 from regression_pca.dashboard.opening import open_at_start
 from regression_pca.dashboard.settings import Settings
-from regression_pca.dashboard.store import Store
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.shipped import SHIPPED
 
@@ -22,7 +21,7 @@ INDEX = """<!DOCTYPE html>
 <body>{%app_entry%}<footer>{%config%}{%scripts%}{%renderer%}</footer></body>
 </html>"""
 PLOTLY = "_dash-component-suites/plotly/package_data/plotly.min.js"
-SWEEP_SECONDS = 600
+SWEEP_SECONDS = 60
 
 
 class _Dash(Dash):
@@ -63,11 +62,11 @@ def create_app(settings: Settings | None = None, file: Path | None = None) -> Da
     routes.register(app.server, workspace)
     app.server.teardown_request(workspace.turns.give_back)
     guard.protect(app.server, settings, app.csp_hashes())
-    threading.Thread(target=_sweep, args=[workspace.store], daemon=True).start()
+    threading.Thread(target=_sweep, args=[workspace], daemon=True).start()
     return app
 
 
-def _sweep(store: Store) -> None:
+def _sweep(workspace: Workspace) -> None:
     while True:
-        store.expire()
+        workspace.sweep()
         time.sleep(SWEEP_SECONDS)

@@ -11,10 +11,10 @@ from regression_pca.dashboard.examples import EXAMPLES, FIRST
 from regression_pca.dashboard.failures import explain
 from regression_pca.dashboard.opening import open_upload, ways_out
 from regression_pca.dashboard.tabs import PANELS
+from regression_pca.dashboard.turns import Busy
 from regression_pca.dashboard.widgets import components, dropdown_options
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
-from regression_pca.export.saved import ATTACHED
 from regression_pca.models.regression import editing
 from regression_pca.models.regression.expressions import names, quoted
 from regression_pca.models.regression.formula import Formula, parse
@@ -59,15 +59,16 @@ def _open(command: Command) -> Reply:
     )
     try:
         choices, said = open_upload(command.workspace, command.choices, wanted)
+    except Busy as error:
+        return Reply(notice=[Text(str(explain(error))), Action("Try again", {"do.open": wanted[KEY]})])
     except InputError as problem:
         return Reply(notice=[Text(str(problem)), *ways_out(problem, wanted)], pending=wanted)
     return Reply(choices, afresh=True, notice=[Text(said)] if said else [])
 
 
 def _remove(command: Command) -> Reply:
-    for name in (KEY, *ATTACHED):
-        command.workspace.remove(command.choices.get(name, "") or "none")
-    return Reply(FIRST.choices | {"tab": "data"}, afresh=True, notice=[Text("The file is deleted from the server.")])
+    command.workspace.remove_uploads()
+    return Reply(FIRST.choices | {"tab": "data"}, afresh=True, notice=[Text("Your files are deleted from the server.")])
 
 
 def _formula(command: Command) -> Reply:

@@ -12,7 +12,7 @@ from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, ctx, dcc
 from regression_pca.dashboard.examples import EXAMPLES
 from regression_pca.dashboard.failures import explain
 from regression_pca.dashboard.tabs import PANELS, TABS, Tab
-from regression_pca.dashboard.turns import BUSY
+from regression_pca.dashboard.turns import Busy
 from regression_pca.dashboard.widgets import components
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
@@ -76,8 +76,8 @@ def _draw_first(workspace: Workspace, tab: Tab, section: Section, request: Json,
             answer = _cards(tab, section, result, choices, before)
         state, refusal = {"ok": True, "drawn": choices.get(KEY, "")}, []
     except Exception as error:
-        problem, stays = explain(error), before.get("drawn") == choices.get(KEY, "")
-        result, refusal = None, _refusal(problem, stays)
+        stays = before.get("drawn") == choices.get(KEY, "")
+        result, refusal = None, _refusal(error, stays)
         answer = {"cards": [no_update] * len(section.panels), "shown": {"cards": before.get("cards", {})}}
         state = {"ok": False, "drawn": before.get("drawn"), "blank": not stays}
     answer["shown"] |= state | {"frame": frame, "section": section.id, "token": request.get("token")}
@@ -108,22 +108,26 @@ def _cards(tab: Tab, section: Section, result: Any, choices: Choices, shown: Jso
     """Only a card whose own choices have changed is drawn again."""
     wanted = {p.id: signature(choices, [f"{tab.id}.", f"{p.id}.", *p.uses]) for p in section.panels}
     drawn = shown.get("cards", {})
-    cards = [no_update if drawn.get(p.id) == wanted[p.id] else _card(tab, p, result, choices) for p in section.panels]
+    cards: list[Any] = []
+    for panel in section.panels:
+        try:
+            cards.append(no_update if drawn.get(panel.id) == wanted[panel.id] else _card(tab, panel, result, choices))
+        except Exception as error:
+            cards.append(components([Text(str(explain(error)), "warning"), RETRY], panel.id))
+            del wanted[panel.id]
     return {"cards": cards, "shown": {"cards": wanted}}
 
 
 def _card(tab: Tab, panel: Panel[Any], result: Any, choices: Choices) -> list[Any]:
     view = signature(choices, [f"{tab.id}.", f"{panel.id}."])
     revisions = {"uirevision": view, "selectionrevision": view + signature(choices, [SELECTION])}
-    try:
-        return components(panel.items(result, choices), panel.id, revisions)
-    except Exception as error:
-        return components([Text(str(explain(error)), "warning")], panel.id)
+    return components(panel.items(result, choices), panel.id, revisions)
 
 
-def _refusal(problem: InputError, stays: bool) -> list[Item]:
+def _refusal(error: Exception, stays: bool) -> list[Item]:
+    problem = explain(error)
     text = f"{problem}{' The results below are from before this change.' * stays}"
-    if problem.option == BUSY:
+    if isinstance(error, Busy):
         return [Text(text), RETRY]
     items: list[Item] = [Text(text), Action("Undo", {"page.undo": True})]
     if problem.option in ("dates", "kinds"):

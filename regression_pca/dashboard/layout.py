@@ -103,7 +103,7 @@ def _tab(tab: Tab) -> Component:
         id=f"{tab.id}-pane",
         className="pane",
         role="tabpanel",
-        **_attributes(aria_labelledby=f"tab-{tab.id}", data_pane=tab.id),
+        **_attributes(aria_labelledby=f"tab-{tab.id}"),
     )
 
 

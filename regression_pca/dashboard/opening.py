@@ -5,13 +5,12 @@ from typing import Any
 
 from regression_pca.dashboard.guard import visitor
 from regression_pca.dashboard.sidebars.data import reading_controls
-from regression_pca.dashboard.turns import BUSY
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
 from regression_pca.export import saved
 from regression_pca.models.regression.expressions import label
 from regression_pca.panels.choices import Choices
-from regression_pca.panels.content import Action, Fold, Item
+from regression_pca.panels.content import Fold, Item
 from regression_pca.panels.data.source import KEY, NAME, PREFIX
 from regression_pca.panels.regression.spec import starting_formula
 from regression_pca.wording import listing
@@ -26,7 +25,7 @@ def open_upload(workspace: Workspace, current: Choices, wanted: dict[str, Any]) 
     if saved.is_saved(path):
         workspace.turns.take()
         restored = saved.unpack(path, store.settings.upload_bytes, lambda *file: store.add(visitor(), *file))
-        workspace.remove(key)
+        store.remove(visitor(), key)
         return restored, ""
     if current.get(NAME, "") == name and not store.has(visitor(), current.get(KEY, "")):
         attached = [name for name in saved.ATTACHED if not store.has(visitor(), current.get(name, ""))]
@@ -47,9 +46,7 @@ def open_at_start(workspace: Workspace, file: Path) -> dict[str, Any]:
     if not file.is_file():
         raise InputError(f"{file} is not a file.", "Check the path.")
     if saved.is_saved(file):
-        return saved.unpack(
-            file, store.settings.upload_bytes, lambda *member: store.share(*store.locate("", store.add("", *member)))
-        )
+        return saved.unpack(file, store.settings.upload_bytes, store.share_unpacked)
     choices = {KEY: store.share(file, file.name), NAME: file.name}
     starting_formula(workspace.table(workspace.choices(choices)))
     return choices
@@ -60,8 +57,6 @@ def ways_out(problem: InputError, wanted: dict[str, Any]) -> list[Item]:
     tried = Choices({RETRY + name.removeprefix(PREFIX): value for name, value in wanted.items()})
     if problem.option == "sheet":
         tried = Choices({f"{RETRY}sheet": "", **tried.values})
-    if problem.option == BUSY:
-        return [Action("Try again", {"do.open": wanted[KEY]})]
     if problem.option is None and len(wanted) == 1:
         return []
     controls = reading_controls(None, tried, RETRY)

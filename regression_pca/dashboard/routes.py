@@ -11,6 +11,7 @@ from regression_pca.dashboard.downloads import download
 from regression_pca.dashboard.failures import explain
 from regression_pca.dashboard.guard import visitor
 from regression_pca.dashboard.store import Part
+from regression_pca.dashboard.turns import Busy
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
 
@@ -31,7 +32,8 @@ def register(server: Flask, workspace: Workspace) -> None:
         said = re.fullmatch(r"(\w{16,64}) ([0-9]{1,15})/([0-9]{1,15})", request.headers.get("X-File-Part", ""))
         part = Part(said[1], int(said[2]), int(said[3])) if said else None
         try:
-            return jsonify(key=workspace.store.add(visitor(), shown or "data", request.stream, size or 0, part))
+            with workspace.turns.uploading(size or 0):
+                return jsonify(key=workspace.store.add(visitor(), shown or "data", request.stream, size or 0, part))
         except ClientDisconnected:
             raise InputError("The upload was cut off.", "Choose the file again.") from None
 
@@ -42,7 +44,9 @@ def register(server: Flask, workspace: Workspace) -> None:
         with workspace.reporting():
             file = download(workspace, choices, wanted)
         headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name, safe='')}"}
-        return Response(file.chunks, mimetype="application/octet-stream", headers=headers)
+        response = Response(file.chunks, mimetype="application/octet-stream", headers=headers)
+        response.call_on_close(workspace.turns.hand_over())
+        return response
 
     @server.get("/health")
     def health() -> str:
@@ -57,4 +61,6 @@ def register(server: Flask, workspace: Workspace) -> None:
     def refuse(error: Exception) -> Any:
         if isinstance(error, HTTPException):
             return error
-        return jsonify(error=str(explain(error))), 400 if isinstance(error, InputError) else 500
+        return jsonify(error=str(explain(error))), 400 if isinstance(error, InputError) else 503 if isinstance(
+            error, Busy
+        ) else 500

@@ -6,7 +6,6 @@ import dash_ag_grid
 import numpy as np
 from dash import Dash, Input, Output, State, html, no_update, remount
 
-from regression_pca.dashboard.cache import Cache
 from regression_pca.dashboard.drawing import signature
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
@@ -21,8 +20,6 @@ BLOCK = 100
 
 
 def register(app: Dash, workspace: Workspace) -> None:
-    orders = Cache(4)
-
     @app.callback(
         Output("rows-body", "children"),
         Output("rows-drawn", "data"),
@@ -57,9 +54,12 @@ def register(app: Dash, workspace: Workspace) -> None:
         columns = {f"c{at}": column for at, column in enumerate(page_of(table, choices)[1])}
         sort = next(((str(s["colId"]), s["sort"] == "desc") for s in request.get("sortModel") or []), ("", False))
         selected = np.array([n - 1 for n in choices.selection if 1 <= n <= len(table)], np.intp)
-        key = (table, columns.get(sort[0]), sort, selected.tobytes())
-        order = orders.get(
-            key, lambda: _order(table, columns.get(sort[0]), sort[1], selected[: 0 if sort[0] else None])
+        key = (columns.get(sort[0]), sort, selected.tobytes())
+        order = workspace.remember(
+            table,
+            key,
+            lambda: _order(table, columns.get(sort[0]), sort[1], selected[: 0 if sort[0] else None]),
+            8 * len(table),
         )
         positions = order[int(request["startRow"]) :][: min(int(request["endRow"]) - int(request["startRow"]), BLOCK)]
         cells = {"row": (positions + 1).tolist(), "selected": np.isin(positions, selected).tolist()}

@@ -1,11 +1,13 @@
 """Uploaded files on disk, where every worker finds them. A file is reached only by its key and its visitor."""
 
+import atexit
 import errno
 import hashlib
 import json
 import os
 import secrets
 import shutil
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -48,6 +50,14 @@ class Store:
         self.shared[key] = (path.absolute(), name)
         return key
 
+    def share_unpacked(self, name: str, stream: IO[bytes], _: int) -> str:
+        """A file from a saved analysis that the server's own user has named. It lasts until the server stops."""
+        folder = tempfile.mkdtemp(prefix="shared-", dir=self.settings.folder)
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        with _disk(), Path(folder, "file").open("wb") as file:
+            shutil.copyfileobj(stream, file, MEGABYTE)
+        return self.share(Path(folder, "file"), name)
+
     def _prepare(self) -> None:
         folder = self.settings.folder
         folder.mkdir(0o700, parents=True, exist_ok=True)
@@ -57,7 +67,7 @@ class Store:
 
     def _folder(self, visitor: str, key: str) -> Path:
         """Whatever a browser sends becomes a hash before it becomes a path."""
-        return self.settings.folder / f"upload-{_digest(visitor, key)}"
+        return self.settings.folder / f"upload-{_digest(visitor)[:16]}-{_digest(visitor, key)}"
 
     def add(self, visitor: str, name: str, stream: IO[bytes], size: int, part: Part | None = None) -> str:
         """Keep `size` bytes of `stream`, as a file or as a part of one, and return the file's key."""
@@ -67,8 +77,8 @@ class Store:
         if self.has(visitor, part.key) or not 0 <= part.offset <= part.total - size:
             raise InputError("The parts of the upload do not fit together.", "Choose the file again.")
         self._prepare()  # a temporary folder may be cleaned while the server runs
-        self.expire(room=part.total)
         folder = self._folder(visitor, part.key)
+        self.expire(room=part.total, arriving=folder)
         try:
             with _disk():
                 folder.mkdir(0o700, exist_ok=True)
@@ -150,10 +160,14 @@ class Store:
     def remove(self, visitor: str, key: str) -> None:
         _delete(self._folder(visitor, key))
 
-    def expire(self, room: int = 0) -> None:
+    def remove_all(self, visitor: str) -> None:
+        for folder in self.settings.folder.glob(f"upload-{_digest(visitor)[:16]}-*"):
+            _delete(folder)
+
+    def expire(self, room: int = 0, arriving: Path | None = None) -> None:
         """Delete what has not been used for long, and then the longest unused until there is `room`."""
         uploads = []
-        for folder in self.settings.folder.glob("upload-*"):
+        for folder in set(self.settings.folder.glob("upload-*")) - {arriving}:
             with suppress(OSError):  # another worker may be deleting it
                 uploads.append((folder.stat().st_mtime, sum(f.stat().st_size for f in folder.iterdir()), folder))
         for used, size, folder in sorted(uploads, reverse=True):
@@ -186,6 +200,8 @@ def _delete(folder: Path) -> None:
     with suppress(OSError):
         (folder / "name").unlink()  # first, as Windows cannot delete a file that is mapped
     shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):
+        os.utime(folder, (0, 0))  # whatever is left goes at the next expiry
 
 
 @contextmanager

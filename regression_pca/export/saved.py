@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from regression_pca.errors import InputError
-from regression_pca.panels.data.source import KEY, SAMPLE_SHEET
+from regression_pca.panels.data.source import KEY, NAME, SAMPLE_SHEET
 from regression_pca.panels.pca import new_rows
 from regression_pca.panels.regression import predictions
 
@@ -94,7 +94,7 @@ def unpack(path: Path, most_bytes: int, keep: Callable[[str, IO[bytes], int], st
                 member = zipped.getinfo(manifest["files"][choice]["member"])
                 with zipped.open(member) as content:
                     choices[choice] = keep(str(manifest["files"][choice]["name"]), content, member.file_size)
-            return choices | {"data.name": str(manifest["files"][KEY]["name"])}
+            return choices | {NAME: str(manifest["files"][KEY]["name"])}
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, AttributeError, RuntimeError):

@@ -1,6 +1,7 @@
 """Tables as CSV that is safe to open in a spreadsheet."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -20,13 +21,13 @@ from regression_pca.tables.rows import REASONS, reasons
 from regression_pca.tables.table import SECONDS_A_DAY, Column
 
 BOM = "\ufeff".encode()  # without it, Excel takes UTF-8 for the system's own encoding
-FORMULA_STARTS = "=+-@\t\r"
+FORMULA_START = r"^([=+\-@\t\r])"
 BATCH_CELLS = 500_000
 
 
 def as_text(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the cell."""
-    return f"'{text}" if text.startswith(tuple(FORMULA_STARTS)) else text
+    return re.sub(FORMULA_START, r"'\1", text)
 
 
 def cells_of(column: Column, part: slice = slice(None)) -> pa.Array:
@@ -47,7 +48,7 @@ def csv_of(columns: Sequence[Column], start: bytes = BOM) -> Iterator[bytes]:
     def batch(at: int) -> bytes:
         arrays = [cells_of(column, slice(at, at + size)) for column in columns]
         guarded = [
-            array if column.numeric else pc.replace_substring_regex(array, r"^([=+\-@\t\r])", r"'\1")
+            array if column.numeric else pc.replace_substring_regex(array, FORMULA_START, r"'\1")
             for column, array in zip(columns, arrays, strict=True)
         ]
         buffer = io.BytesIO()

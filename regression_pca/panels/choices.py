@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from regression_pca.errors import InputError
 from regression_pca.panels.controls import Select, Switch
 from regression_pca.tables.options import ReadOptions
-from regression_pca.tables.table import Column, Table
+from regression_pca.tables.table import Table
 from regression_pca.wording import quote
 
 Value = TypeVar("Value")
@@ -82,7 +82,3 @@ def trimmed(select: Select) -> Select:
     first = [value for value, _ in zip(select.options, range(MOST_OPTIONS), strict=False)]
     options = {value: select.options[value] for value in [*chosen, *first] if value in select.options}
     return replace(select, options=options)
-
-
-def names_of(columns: Iterable[Column]) -> list[str]:
-    return [column.name for column in columns]

@@ -72,6 +72,13 @@ def test_bad_input_exits_with_two(run, capsys, arguments, said):
     assert said in capsys.readouterr().err
 
 
+def test_the_new_rows_are_never_overwritten(run, write):
+    new = write("Bwt\n3\n")
+    with pytest.raises(SystemExit):
+        run("regress", "cats.csv", "Hwt ~ Bwt", "--predict", new, "--data", new)
+    assert new.read_text() == "Bwt\n3\n"
+
+
 def test_escape_codes_in_a_file_do_not_reach_the_terminal(run, write):
     assert "\x1b" not in run("inspect", write("a\x1b[2J,b\n" + "1,2\n" * 200))
 

@@ -129,3 +129,19 @@ def test_an_unexpected_error_spoils_one_card_and_logs_no_data(page, monkeypatch,
     assert "4.0341" in page.text("#fit")
     assert "ValueError" in caplog.text
     assert "private cell" not in caplog.text
+
+
+def test_two_quick_commands_both_count(page):
+    page.run("page.command('do.form.flipper_length_mm', 'log'); page.command('do.response_form', 'log')")
+    page.until(lambda: page.text("#fit .equation").startswith("log(body_mass_g)"))
+    assert "log(flipper_length_mm)" in page.text("#fit .equation")
+
+
+def test_a_section_whose_request_is_lost_stays_dimmed_until_it_is_redrawn(page):
+    page.run("""window.real = fetch;
+        fetch = (to, how) => (how?.body?.includes('numerics-request') ? Promise.reject(new Error()) : real(to, how))""")
+    page.choose("Data set", "cats")
+    assert page.all("[data-section=numerics][data-stale]")
+    assert "did not respond" in page.errors()[0]
+    page.run("fetch = real")
+    assert "Bwt" in page.click("#tab-regression").text("#solvers")

@@ -9,9 +9,10 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import numpy as np
 import psutil
@@ -114,7 +115,7 @@ def test_any_choices_are_answered_or_refused(visitor, choices):
 
 
 def test_an_upload_past_the_limit_is_refused_before_it_is_read(address, settings):
-    with socket.create_connection(("127.0.0.1", int(address.split(":")[2].strip("/")))) as line:
+    with socket.create_connection(("127.0.0.1", urlsplit(address).port)) as line:
         line.sendall(
             b"POST /upload HTTP/1.1\r\nHost: localhost\r\nX-File-Name: a\r\nContent-Length: 9999999999\r\n\r\n"
         )
@@ -127,6 +128,7 @@ def test_an_upload_past_the_limit_is_refused_before_it_is_read(address, settings
 def test_uploads_are_private_and_can_be_removed(address, settings):
     visitor = Visitor(address)
     choices = visitor.open(SECRET)
+    visitor.upload(b"not a table")
     assert settings.folder.stat().st_mode & 0o077 == 0
     visitor.call("command", {"name": "do.remove", "value": True, "choices": choices})
     assert not list(settings.folder.iterdir())
@@ -158,6 +160,24 @@ def test_a_file_counts_only_once_all_its_parts_have_come(settings):
     assert store.locate("me", "key")[0].read_bytes() == SECRET
     with pytest.raises(InputError, match="do not fit"):
         store.add("me", "a.csv", io.BytesIO(b"x"), 1, Part("key", 0, len(SECRET)))
+
+
+def test_a_file_in_parts_does_not_push_itself_out(settings):
+    store = Store(replace(settings, store_mb=1))
+    for start in (0, 300_000, 600_000):
+        store.add("me", "a.csv", io.BytesIO(bytes(300_000)), 300_000, Part("key", start, 900_000))
+    assert store.has("me", "key")
+
+
+def test_slow_uploads_take_only_a_few_threads(address, settings):
+    start = b"POST /upload HTTP/1.1\r\nHost: localhost\r\nX-File-Name: a\r\nContent-Length: 2000000\r\n\r\n"
+    with ExitStack() as stack:
+        for _ in range(turns.UPLOADS):
+            stack.enter_context(socket.create_connection(("127.0.0.1", urlsplit(address).port))).sendall(start)
+        wait_for(lambda: len(list(settings.folder.glob("upload-*"))) == turns.UPLOADS)
+        assert Visitor(address).upload(bytes(2_000_000)).status_code == 503
+        assert Visitor(address).upload(SECRET).ok
+    wait_for(lambda: Visitor(address).upload(bytes(2_000_000)).ok)
 
 
 def test_a_full_disk_gives_a_message_and_no_half_written_table(settings, monkeypatch):

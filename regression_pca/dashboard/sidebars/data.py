@@ -5,7 +5,6 @@ from regression_pca.panels.content import Action, Fold, Item
 from regression_pca.panels.controls import Attach, Control, Entry, Select
 from regression_pca.panels.data.source import (
     FILTERED,
-    KEY,
     PREFIX,
     ROW_RESETS,
     SAMPLE_SHEET,
@@ -47,13 +46,12 @@ def build(table: Table | None, _: object, choices: Choices) -> list[Item]:
             choices.select("data.label", "Rows are named by", labels, empty=table.reading.label or "row numbers")
         )
     reading += [Action("Reset the columns' kinds", kinds)] if kinds else []
-    # The keys of examples, and of a file named on the command line, have a colon.
-    removal = [] if ":" in choices.get(KEY, "") else [Action("Remove this file from the server", {"do.remove": True})]
+    removal = Action("Delete my files from the server", {"do.remove": True})
     return [
         *_filters(table, choices),
         Fold("How the file is read", reading, open=not choices.narrow),
         shaping(table, choices),
-        *removal,
+        removal,
     ]
 
 
