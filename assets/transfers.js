@@ -98,7 +98,7 @@ const progress = (() => {
     const [head, body] = (await Plotly.toImage(figure, { format, ...size, scale: format === "png" ? 4 : 1 })).split(/,(.*)/s);
     const bytes = format === "png" ? Uint8Array.from(atob(body), (letter) => letter.charCodeAt(0)) : decodeURIComponent(body);
     const file = page.choices["data.name"] ?? page.choices["data.key"].replace("example:", "");
-    save(new Blob([bytes], { type: head.slice(5).split(";")[0] }), `${file.replace(/\.\w+$/, "")}-${chart.id}.${format}`);
+    save(new Blob([bytes], { type: head.slice(5).split(";")[0] }), `${file.replace(/\.\w+$/, "").replace(/[^\p{L}\p{N}]+/gu, "-")}-${chart.id}.${format}`);
   }
 
   function listFigures() {
@@ -107,7 +107,8 @@ const progress = (() => {
       const row = Object.assign(document.createElement("p"), { title: chart.ariaLabel });
       const buttons = [...chart.querySelectorAll("[data-image]")].map((button) => button.cloneNode(true));
       for (const button of buttons) button.dataset.chart = chart.id;
-      row.append(chart.closest(".card").firstChild.textContent, ...buttons);
+      const card = chart.closest(".card");
+      row.append(card.querySelectorAll(".chart").length > 1 ? chart.ariaLabel : card.firstChild.textContent, ...buttons);
       return row;
     });
     document.getElementById("figures").replaceChildren(...rows);

@@ -6,9 +6,13 @@ import pandas as pd
 
 table = pd.read_csv(sys.argv[2])
 if sys.argv[1] == "regress":
-    import statsmodels.formula.api as smf
+    import statsmodels.api as sm
 
-    print(smf.ols(sys.argv[3], table).fit().summary())
+    # Arrays are quicker than statsmodels' own formulas, which also overflow the stack at 500 terms.
+    response, *predictors = sys.argv[3].replace("~", " ").replace("+", " ").split()
+    rows = table[[response, *predictors]].dropna()
+    x = pd.get_dummies(rows[predictors], drop_first=True, dtype=float)
+    print(sm.OLS(rows[response], sm.add_constant(x)).fit().summary())
 else:
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import StandardScaler

@@ -10,7 +10,8 @@ from regression_pca.models.pca.components import Components
 from regression_pca.models.regression.fit import Fit
 from regression_pca.panels import pca, regression
 from regression_pca.panels.choices import Choices
-from regression_pca.panels.content import Chart, Grid, Item, flatten
+from regression_pca.panels.content import Action, Chart, Grid, Item, Text, flatten
+from regression_pca.panels.controls import Control
 from regression_pca.panels.panel import Panel, Section
 from regression_pca.panels.regression import solvers
 from regression_pca.tables.table import Table
@@ -38,7 +39,7 @@ class Analysis:
     def cards(self, section: Section) -> list[tuple[Panel[Any], Sequence[Item]]]:
         choices = replace(self.choices, values={**self.choices.values, solvers.BRIEF: True})
         built = ((panel, panel.items(self.result, choices)) for panel in section.panels)
-        return [(panel, items) for panel, items in built if items]
+        return [(panel, items) for panel, items in built if any(map(_stands_alone, items))]
 
     def _items(self) -> Iterator[Item]:
         return (item for section in self.sections for _, items in self.cards(section) for item in flatten(items))
@@ -48,6 +49,11 @@ class Analysis:
 
     def charts(self) -> list[Chart]:
         return [item for item in self._items() if isinstance(item, Chart)]
+
+
+def _stands_alone(item: Item) -> bool:
+    """Whether it means anything away from the page."""
+    return not isinstance(item, Control | Action) and not (isinstance(item, Text) and item.role == "tip")
 
 
 def file_name(table: Table, what: str, ending: str) -> str:

@@ -39,12 +39,12 @@ def _regression(fit: Fit) -> list[str]:
     spec, formula = fit.spec, fit.formula
     how = f"least squares, weighted by {spec.weights}" if spec.weights else "ordinary least squares"
     terms = listing(map(label_term, formula.terms), 20) or "a constant"
-    baselines = [f"{level} for {name}" for name, level in fit.design.baselines.items()]
+    baselines = [f"“{level}” as the reference level of {name}" for name, level in fit.design.baselines.items()]
     adjusted = [label(part) for factor in formula.factors for part in walk(factor) if is_call(part, ADJUST)]
     errors = "Heteroscedasticity-consistent (HC3)" if spec.se == "hc3" else "Classical"
     return [
         f"{fit.response} was regressed on {terms} by {how}{'' if formula.intercept else ', without an intercept'}.",
-        f"Categories were treatment-coded, with the baseline {listing(baselines, 20)}." if baselines else "",
+        f"Categories were treatment-coded, with {listing(baselines, 20)}." if baselines else "",
         f"In {listing(adjusted)}, the first variable was replaced by its residual on the others." if adjusted else "",
         _rows(fit.data.head, fit.survey.tally, fit.survey.tally.excluded),
         *(note for note in fit.left_out if note.startswith("Left out as")),
@@ -61,13 +61,14 @@ def _pca(result: Components) -> list[str]:
         (steps.top, f"the {len(result.variables):,} most variable were kept"),
         (True, f"variables were centred{' and scaled to unit variance' * result.spec.standardise}"),
     )
-    k = result.components
+    k, constant = result.components, prepared.constant
+    named = f" ({listing(result.variables, 10)})" if len(result.variables) <= 10 else ""
     return [
-        f"Principal components of {count(len(result.variables), 'variable')} ({listing(result.variables, 8)}) were "
+        f"Principal components of {count(len(result.variables), 'variable')}{named} were "
         "computed by singular value decomposition.",
         f"Beforehand, {listing(text for applies, text in done if applies)}.",
         _rows(prepared.data.head, prepared.tally, prepared.tally.excluded),
-        *(note for note in result.left_out if "constant" in note or note.startswith("Left out as")),
+        f"{count(constant, 'constant variable')} {'was' if constant == 1 else 'were'} left out." * bool(constant),
         f"{count(k, 'component')} {'was' if k == 1 else 'were'} kept, "
         f"with {percent(result.cumulative[k - 1])} of the variance.",
     ]

@@ -20,7 +20,7 @@ from regression_pca.wording import count
 def of_file(table: Table) -> list[Item]:
     facts: dict[str, Any] = {
         "File": table.name,
-        "Size": f"{count(len(table), 'row')}, {count(len(table.columns), 'column')}",
+        "Size, as analysed": f"{count(len(table), 'row')}, {count(len(table.columns), 'column')}",
     }
     for title, origin in (("SHA-256", table.origin), ("Sample sheet's SHA-256", table.sheet_origin)):
         if origin and origin.unchanged:

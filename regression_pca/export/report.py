@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,9 +14,10 @@ from markupsafe import Markup
 from regression_pca.export import figures, methods, record
 from regression_pca.export.analysis import Analysis
 from regression_pca.export.html import NOTHING, render, tag
-from regression_pca.panels.content import Beside, Chart, Item, Text
+from regression_pca.panels.content import Beside, Chart, Grid, Item, Text
 from regression_pca.shipped import SHIPPED
 
+EXCERPT = 20
 TITLES = {"regression": "Linear regression", "pca": "Principal component analysis"}
 
 
@@ -27,8 +29,9 @@ def report(analyses: Sequence[Analysis]) -> str:
         body += [tag("h2", TITLES[analysis.kind])] if len(analyses) > 1 else []
         for section in analysis.sections:
             cards = [_card(panel.title, items, panel.wide) for panel, items in analysis.cards(section)]
-            body += [tag("h2", section.title)] if section.title else []
+            body += [tag("h2", section.title)] if section.title and cards else []
             body.append(tag("div", *cards, class_="cards", data_section=section.id))
+        body.append(tag("h2", "How it was done"))
         body.append(_card("Methods", [Text(methods.paragraph(analysis.result), "prose")]))
         body.append(_card("Choices and rows left out", record.of_choices(analysis.result)))
     body.append(_card("The file", record.of_file(table)))
@@ -58,6 +61,8 @@ def _card(title: str, items: Sequence[Item], wide: bool = True) -> Markup:
 def _item(item: Item) -> Markup:
     if isinstance(item, Beside):
         return tag("div", *(tag("div", *map(_item, column)) for column in item.columns), class_="beside")
+    if isinstance(item, Grid) and len(item.frame) > item.most:  # it is cut short anyway, and here it cannot scroll
+        item = replace(item, most=EXCERPT)
     if not isinstance(item, Chart):
         return render(item) or NOTHING
     plot = figures.figure(item) | {"config": figures.config(item, live=False)}

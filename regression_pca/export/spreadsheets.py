@@ -22,6 +22,7 @@ from regression_pca.tables.table import SECONDS_A_DAY, Column
 
 BOM = "\ufeff".encode()  # without it, Excel takes UTF-8 for the system's own encoding
 FORMULA_START = r"^([=+\-@\t\r])"
+WIDE = 1_000
 BATCH_CELLS = 500_000
 
 
@@ -91,4 +92,6 @@ def rows_with_results(result: Fit | Components) -> list[Column]:
         found = distances(result)
         values |= {"t_squared": found.t_squared, "distance": found.distance}
     status = Column("status", "category", reasons(table, rows, excluded, weights), pa.array(REASONS, pa.large_string()))
-    return [*table.columns, *(Column(str(name), "number", rows.place(v)) for name, v in values.items()), status]
+    results = [*(Column(str(name), "number", rows.place(v)) for name, v in values.items()), status]
+    place = 1 if len(table.columns) > WIDE else len(table.columns)  # where a spreadsheet can still reach them
+    return [*table.columns[:place], *results, *table.columns[place:]]

@@ -15,7 +15,10 @@ def remarks(table: Table, left_out: Sequence[str], excluded_choice: str, exclude
     items: list[Item] = [Text(" ".join([*left_out, *table.join_notes]), "note")] if left_out or table.join_notes else []
     if excluded:
         named = zip(excluded, table.row_names(np.array(excluded) - 1), strict=True) if len(excluded) <= 6 else ()
-        items += [Action(f"Restore {name}", {excluded_choice: sorted({*excluded} - {row})}) for row, name in named]
+        items += [
+            Action(f"Restore {name.replace('Row ', 'row ', 1)}", {excluded_choice: sorted({*excluded} - {row})})
+            for row, name in named
+        ]
         items += [Action(f"Restore all {len(excluded):,}", {excluded_choice: None})] * (len(excluded) > 1)
     if table.notes:
         items.append(Notes(f"{count(len(table.notes), 'note')} on how the file was read", table.notes))

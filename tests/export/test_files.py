@@ -43,7 +43,7 @@ def test_a_report_records_the_analysis(fit, tmp_path):
     for wanted in (f"{fit.estimates[1]:.4g}", FORMULA, "SHA-256", "21–23", "island is Biscoe or Dream", fit.methods):
         assert wanted in text
     assert "(HC3)" in fit.methods
-    assert "Gentoo for species" in fit.methods
+    assert "“Gentoo” as the reference level of species" in fit.methods
     assert not page.select("[src], link[href^=http], button")
     assert all(json.loads(chart.script.string)["config"]["showSendToCloud"] is False for chart in page.select(".chart"))
 

@@ -162,7 +162,9 @@ def pca(result: Components, source: Source) -> list[str]:
     else:
         lines += ["x = x.div(x.sum(axis=1), axis=0) * 1e6"] * steps.equal_totals
         lines += [f"x = {'np.log(x)' if steps.log == 'log' else 'np.log2(1 + x)'}"] * bool(steps.log)
-    if len(result.variables) < len(result.prepared.chosen):
+    if not steps.top and len(result.variables) < len(result.prepared.chosen):
+        lines.append("x = x.loc[:, x.max() - x.min() > 1e-13 * x.abs().max()]  # without constant columns")
+    elif len(result.variables) < len(result.prepared.chosen):
         lines.append(
             f'x = x.loc[:, x.var().rank(ascending=False, method="first") <= {len(result.variables)}]'
             "  # the most variable"

@@ -122,7 +122,11 @@ def pca(result: Components, source: Source) -> list[str]:
     else:
         lines += ["x <- x / rowSums(x) * 1e6"] * steps.equal_totals
         lines += [f"x <- {'log(x)' if steps.log == 'log' else 'log2(1 + x)'}"] * bool(steps.log)
-    if len(result.variables) < len(result.prepared.chosen):
+    if not steps.top and len(result.variables) < len(result.prepared.chosen):
+        lines.append(
+            "x <- x[, apply(x, 2, function(v) diff(range(v)) > 1e-13 * max(abs(v)))]  # without constant columns"
+        )
+    elif len(result.variables) < len(result.prepared.chosen):
         lines.append(
             f'x <- x[, rank(-apply(x, 2, var), ties.method = "first") <= {len(result.variables)}]  # the most variable'
         )

@@ -58,6 +58,8 @@ def source_for(result: Fit | Components, cleaned: Path, original_at: Path | None
         with table.origin.path.open("rb") as file:
             bom = file.read(3) == b"\xef\xbb\xbf"
         return Source(original_at or Path(table.name), False, names, columns, table.filters, excluded, bom=bom)
+    describing = [name for name in (table.reading.label, *table.annotations) if name and table[name] not in columns]
+    columns = [*(table[name] for name in describing), *columns]
     if len(columns) == 1:  # readers pass over a line that is one empty cell
         columns.append(
             Column("row" if "row" not in used else "number", "number", np.arange(1, len(table) + 1, dtype=float))

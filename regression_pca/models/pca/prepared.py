@@ -26,6 +26,7 @@ class Prepared:
     picks: Positions  # those among them that PCA uses
     means: Floats
     root: Floats  # rootᵀroot is the centred XᵀX: the triangular factor, or the centred rows if they are fewer
+    constant: int  # how many of the chosen are left out for never varying
     left_out: tuple[str, ...]
     local: Matrix | None
 
@@ -83,10 +84,11 @@ def prepare(data: Partitioned, preparation: Preparation) -> Prepared:
     if preparation.equal_totals:  # dividing by the totals leaves rounding error in what should be constant
         root = root * (norms(root) > 1e-14 * np.abs(means) * np.sqrt(tally.used))
     picks, remarks = _pick(names, root, preparation.top)
+    constant = len(names) - int(np.count_nonzero(root.any(axis=0)))
     if len(picks) < len(names):
         root = root[:, picks] if len(root) <= len(picks) else triangle(root[:, picks])
     notes = [*tally.notes(data.head.filters, preparation.excluded), *notes, *remarks]
-    return Prepared(data, preparation, tally, names, picks, means[picks], root, tuple(notes), local)
+    return Prepared(data, preparation, tally, names, picks, means[picks], root, constant, tuple(notes), local)
 
 
 def _choose(table: Table, preparation: Preparation, local: bool) -> tuple[list[str], list[str]]:

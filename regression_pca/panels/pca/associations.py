@@ -13,7 +13,7 @@ share of variance between levels for a category. A category with many levels and
 def build(result: Components, choices: Choices) -> list[Item]:
     table = associations(result)
     if table.empty:
-        return [Text("There are no other columns to compare with. Join a sample sheet to add some.")]
+        return [Text("There are no other columns to compare with. Join a sample sheet to add some.", "tip")]
     best = table["PC1"].idxmax()
     return [
         Text(f"PC1 goes most with {best}, at R² {table['PC1'][best]:.2f}."),

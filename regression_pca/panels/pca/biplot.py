@@ -34,7 +34,10 @@ def build(result: Components, choices: Choices) -> list[Item]:
     categories = [column.name for column in result.table.of_kind("category")]
     shape = choices.select("scores.shape", "Shape", categories, empty="none")
     scaling = choices.select("scores.scaling", "Scaling", SCALINGS)
-    ellipses, labels = choices.switch("scores.ellipses", "95% ellipses"), choices.switch("scores.labels", "Row labels")
+    ellipses, labels = (
+        choices.switch("scores.ellipses", "95% ellipses"),
+        choices.switch("scores.labels", "Row labels", result.n <= 12),
+    )
     show_arrows = choices.switch("scores.arrows", "Arrows", len(result.variables) <= 2_000)
 
     weights, deviations = result.vectors[:, pair], result.real_deviations[pair]

@@ -16,6 +16,7 @@ $S = \sum_j \lambda_j w_j w_j^\top$. Keeping the first $k$ layers gives the near
 difference fade.
 """
 MOST = 24
+FILE_NAMES = ("matrix", "approximation", "difference")
 
 
 def build(result: Components, choices: Choices) -> list[Item]:
@@ -32,11 +33,11 @@ def build(result: Components, choices: Choices) -> list[Item]:
     for at, (name, values) in enumerate(pictures.items()):
         trace, layout = heatmap(values, names, float(np.abs(whole).max()))
         layout["margin"] = {"t": 8}
-        trace["showscale"] &= at == 2
         columns.append(
-            [Text(name, "caption"), Chart(f"matrix-plot-{at + 1}", name, [trace], layout, 300 + 5 * len(names))]
+            [Text(name, "caption"), Chart(f"{FILE_NAMES[at]}-plot", name, [trace], layout, 300 + 5 * len(names))]
         )
     said = f"With {count(k, 'component')}, no {kind} here is off by more than {brief(np.abs(whole - kept).max(), 2)}."
+    said = "Every component is kept, so nothing is lost." if k == len(result.variance) else said
     said += f" Shown: the {MOST} variables with the largest loadings." if len(among) < len(result.variables) else ""
     return [Text(said), Beside(columns)]
 

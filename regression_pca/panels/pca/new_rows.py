@@ -23,7 +23,7 @@ LABEL = "A file with the same variables"
 
 def build(result: Components, choices: Choices) -> list[Item]:
     if not (key := choices.get(FILE, "")):
-        return [Text("See where other rows fall, without changing the components."), Attach(FILE, LABEL, "")]
+        return [Text("See where other rows fall, without changing the components.", "tip"), Attach(FILE, LABEL, "")]
     try:
         new = result.oriented(choices.open_file(key, ReadOptions(missing=result.table.reading.missing)))
         scores = result.scores_of(new, max(result.components, 2))

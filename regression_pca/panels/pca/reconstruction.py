@@ -37,9 +37,11 @@ def build(result: Components, choices: Choices) -> list[Item]:
     said = f"Each row is stored as {count(result.components, 'score')} in place of {len(lost):,} values. "
     said += f"{names[0]} suffers most, losing {percent(lost[worst[0]])} of its variance."
     said += " The bars sample the variables from the worst to the best." * (len(lost) > 12)
+    if result.components == len(result.variance):
+        return [Text("Every component is kept, so each row is rebuilt exactly.")]
     caption = f"Row {typed:,} is not in use. " if typed and not len(wanted) else ""
     chart = Chart(
-        "loss-plot",
+        "variance-lost-plot",
         "Variance lost by variable",
         [bars(names, 100 * lost[worst])],
         bar_axes("Variance lost (%)", names),
@@ -49,7 +51,13 @@ def build(result: Components, choices: Choices) -> list[Item]:
         Text(said),
         Entry("reconstruction.row", "Row", choices.get("reconstruction.row", ""), str(position[0] + 1)),
         Beside(
-            [[chart], [Text(caption + result.table.row_names(position)[0], "caption"), Grid("reconstruction", frame)]]
+            [
+                [chart],
+                [
+                    Text(caption + result.table.row_names(position)[0], "caption"),
+                    Grid(f"row {position[0] + 1} rebuilt", frame),
+                ],
+            ]
         ),
     ]
 

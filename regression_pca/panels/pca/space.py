@@ -62,9 +62,9 @@ def build(result: Components, choices: Choices) -> list[Item]:
         },
         "margin": {"l": 0, "r": 0, "b": 0},
     }
-    said = f"Three components hold {percent(result.cumulative[2])} of the variance. Hover over a line for its variable."
+    said = f"Three components hold {percent(result.cumulative[2])} of the variance."
     said += f" {len(part):,} of the rows are drawn." if len(part) < result.n else ""
-    return [Text(said), Chart("space-plot", "Scores on the first three components", traces, layout, 520)]
+    return [Text(said), Chart("biplot-3d", "Scores on the first three components", traces, layout, 520)]
 
 
 def _spread_out(weights: Floats) -> list[int]:
@@ -72,7 +72,7 @@ def _spread_out(weights: Floats) -> list[int]:
     chosen: list[int] = []
     ways = weights / np.maximum(np.linalg.norm(weights, axis=1, keepdims=True), 1e-300)
     for at in strongest(weights, 200).tolist():
-        if len(chosen) < 6 and np.all(ways[chosen] @ ways[at] < 0.93):
+        if len(chosen) < 6 and np.all(ways[chosen] @ ways[at] < 0.93 - 0.3 * (len(weights) > 12)):
             chosen.append(at)
     return chosen
 

@@ -33,7 +33,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
     )
     layout = axes("Hotelling's T²", "Distance to the kept components") | {"dragmode": "lasso"}
     chart = cloud.chart(
-        "unusual-plot", "T² against distance", [*cloud.traces(), limits], layout, choices.selection, 380
+        "unusual-rows-plot", "T² against distance", [*cloud.traces(), limits], layout, choices.selection, 380
     )
 
     excess, selected = found.excess, result.rows.find(choices.selection)
@@ -54,7 +54,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
         f"{beyond:,} of {result.n:,} rows ({percent(beyond / result.n)}) past a limit. {name} is "
         f"{'selected' if len(selected) else 'the most unusual'}, mainly for {listing(names[:2])}."
     )
-    reasons = Chart("blame-plot", f"The variables that make {name} unusual", traces, bar_axes("Share (%)", names), 380)
+    reasons = Chart("unusual-variables-plot", "What makes the row unusual", traces, bar_axes("Share (%)", names), 380)
     return [Text(said), Beside([[chart], [reasons]]), Text("Click a point to see what makes it unusual.", "tip")]
 
 

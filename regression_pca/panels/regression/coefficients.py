@@ -19,7 +19,7 @@ FORMATS = {"Estimate": estimate, "Std. error": estimate, "p": p_value, "95% low"
 def build(fit: Fit, choices: Choices) -> list[Item]:
     table = fit.coefficients
     slopes = table.iloc[int(fit.formula.intercept) :].dropna()
-    said = [f"{(slopes['p_value'] < 0.05).sum()} of {count(len(slopes), 'slope')} clear of zero at the 5% level."]
+    said = [f"Clear of zero at the 5% level: {(slopes['p_value'] < 0.05).sum()} of {count(len(slopes), 'slope')}."]
     said = said if len(slopes) else []
     if baselines := [f"{name} {level}" for name, level in fit.design.baselines.items()]:
         said.append(f"Levels are compared with {listing(baselines)}.")

@@ -29,12 +29,15 @@ STATISTICS = {
 def build(fit: Fit, choices: Choices) -> list[Item]:
     pin = {PINNED: choices_for(fit.spec)}
     if not choices.get(PINNED, {}):
-        return [Text("Pin this model, then change the terms to see both side by side."), Action("Pin this model", pin)]
+        return [
+            Text("Pin this model, then change the terms to see both side by side.", "tip"),
+            Action("Pin this model", pin),
+        ]
     unpin = Action("Unpin", {PINNED: None})
     try:
         spec = spec_from(fit.sample.table, replace(choices, values=choices.get(PINNED, {})))
         if spec == fit.spec:
-            return [Text(f"Pinned: {spec.formula}. Now change the model."), unpin]
+            return [Text(f"Pinned: {spec.formula}. Now change the model.", "tip"), unpin]
         result = compare(Fit.of(fit.data, spec), fit)
     except InputError as error:
         return [Text(f"The pinned model cannot be compared. {error}", "warning"), unpin]

@@ -31,7 +31,7 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
         aside = " A power or an interaction has a high VIF by its nature, which does no harm." * related
         return [Text(f"No {checks} large enough to matter.{aside}")]
     return [
-        Text("The largest first. Each remedy can be taken back with Undo."),
+        Text("The largest first. Each remedy can be taken back with Undo.", "tip"),
         *(Finding(f.kind, f.text, [Action(f.remedy, choices_for(f.remedied))]) for f in found),
     ]
 

@@ -12,7 +12,7 @@ from regression_pca.panels.cloud import Cloud, Groups
 from regression_pca.panels.content import Item, Text, Trace
 from regression_pca.panels.figures import MODEL, MUTED, PALETTE, axes, band, line, named_ticks, on_axis, segments
 from regression_pca.panels.panel import Panel
-from regression_pca.wording import brief, estimate, listing
+from regression_pca.wording import brief, estimate, listing, number
 
 HOW = r"""
 Least squares picks the coefficients that make the sum of squared vertical distances smallest:
@@ -116,8 +116,11 @@ def _levels(fit: Fit, name: str) -> tuple[list[Trace], list[Trace]]:
 
 
 def equation(fit: Fit, most: int = 12) -> str:
+    """Terms that nearly cancel get the digits that it takes to compute with them."""
+    lost = int(np.log10(fit.solution.condition))
+    spell = estimate if lost < 3 else lambda value: number(value, min(4 + lost, 15))
     parts = [
-        f"{'−' if value < 0 else '+'} {estimate(abs(value))}{f' × {column.name}' if column.term else ''}"
+        f"{'−' if value < 0 else '+'} {spell(abs(value))}{f' × {column.name}' if column.term else ''}"
         for column, value in zip(fit.columns[:most], fit.estimates, strict=False)
     ]
     parts[0] = parts[0].removeprefix("+ ").replace("− ", "−", 1)

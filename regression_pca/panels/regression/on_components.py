@@ -19,6 +19,8 @@ The error is from 10-fold cross-validation. Means, scales and components are lea
 
 
 def build(fit: Fit, choices: Choices) -> list[Item]:
+    if len(fit.design.columns) < 3 or not fit.formula.intercept:
+        return [Text("This takes an intercept and two or more predictors.", "tip")]
     standardise = choices.switch("on-components.standardise", "Standardise", True)
     result = on_components(fit, standardise.value)
     counts = np.arange(len(result.error))

@@ -22,7 +22,7 @@ HEADINGS = ["Term", "Correlation", "Slope alone", "Slope in model", "Standardise
 
 def build(fit: Fit, choices: Choices) -> list[Item]:
     if len(slope_places(fit)) < 2:
-        return [Text("Collinearity takes two or more predictors. Add another.")]
+        return [Text("Collinearity takes two or more predictors. Add another.", "tip")]
     table = slopes(fit).set_axis(HEADINGS, axis=1)
     worst = table.loc[table["VIF"].idxmax()]
     return [

@@ -18,7 +18,7 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     if not fit.formula.terms:
         return [Text("The model has no terms to test.")]
     table = term_table(fit).set_axis(["Term", "df", "F", "p", "GVIF"], axis=1)
-    said = f"{(table['p'] < 0.05).sum()} of {count(len(table), 'term')} with p under 0.05, given the others."
+    said = f"With p under 0.05, given the others: {(table['p'] < 0.05).sum()} of {count(len(table), 'term')}."
     return [Text(said), Grid("term tests", table, {"F": estimate, "p": p_value}, most=500)]
 
 
