@@ -23,8 +23,10 @@ def install(extras: str) -> None:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted.hexdigest():
         return
     print("Installing into .venv; this happens once.", flush=True)
-    if not PYTHON.exists() or not any(ENVIRONMENT.glob("installed*")):
-        venv.create(ENVIRONMENT, clear=True, with_pip=True, symlinks=os.name != "nt")
+    if not PYTHON.exists():
+        venv.create(ENVIRONMENT, symlinks=os.name != "nt")
+    if subprocess.call([str(PYTHON), "-m", "ensurepip"], stdout=subprocess.DEVNULL):
+        sys.exit("This Python cannot install pip. On Debian or Ubuntu, install the package python3-venv.")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "-r", "requirements.txt", "-e", f".{extras}"], cwd=ROOT):
         sys.exit("The installation failed; see the messages above.")

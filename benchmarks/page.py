@@ -2,6 +2,7 @@
 
 import os
 import socket
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -148,6 +149,7 @@ def controls(shape):
 def first_visit():
     with browsing(ours) as (page, address, _):
         page.driver.get("data:text/html,")
+        time.sleep(2)  # for the browser to finish starting
         page.driver.get(address)
         wait = """const poll = () => document.querySelector('#fit-plot .ytitle') ?
             requestAnimationFrame(() => arguments[0](performance.now() / 1000)) : setTimeout(poll, 5); poll()"""
@@ -170,7 +172,7 @@ def run(shapes):
         ]
         times = [result and result[at] for at in (0, 1) for result in results]
         row(shape.name, *times, *(result and f"{result[2] / 1e6:,.0f} MB" for result in results))
-    opened, frames = first_visit()
+    opened, frames = map(statistics.median, zip(*(first_visit() for _ in range(3)), strict=True))
     print(f"\nA first visit to a new server is drawn in {show(opened)}.")
     print(f"The rotation plays 2,000 points at {frames:.0f} frames a second.")
 

@@ -1,6 +1,7 @@
 """Any number of rows, reduced to the triangular factor of [1, X − shift]."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import reduce
 
@@ -8,6 +9,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from regression_pca.linalg import Floats
+from regression_pca.parallel import serial_blas
 
 
 def triangle(a: Floats, overwrite: bool = False) -> Floats:
@@ -57,7 +59,9 @@ class Factor:
             np.vstack([factor.shifted_to(shift) for factor in factors[at : at + group]])
             for at in range(0, len(factors), group)
         )
-        r = reduce(lambda r, stack: triangle(np.vstack([r, stack])), stacks, np.zeros((0, len(shift))))
+        # On narrow stacks BLAS's threads only wait for each other, and go on spinning afterwards.
+        with serial_blas() if len(shift) < 200 else nullcontext():
+            r = reduce(lambda r, stack: triangle(np.vstack([r, stack])), stacks, np.zeros((0, len(shift))))
         return cls(r, shift, sum(factor.n for factor in factors))
 
     def shifted_to(self, shift: Floats) -> Floats:

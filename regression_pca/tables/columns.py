@@ -55,7 +55,7 @@ def finite(name: str, values: Floats, codes: Sequence[str]) -> Reading:
             values = np.where(coded, np.nan, values)
             remarks.append(f"{quote(code)} read as missing")
     with np.errstate(all="ignore"):
-        if np.isfinite(values @ values):  # one quick pass rules out both gaps and infinities
+        if np.isfinite(np.einsum("i->", values)):  # the quickest sum; it rules out both gaps and infinities
             return Column(name, "number", values).counted(0), remarks
     if (infinite := np.isinf(values)).any():
         values = np.where(infinite, np.nan, values)

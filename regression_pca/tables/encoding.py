@@ -8,6 +8,7 @@ import numpy as np
 
 from regression_pca import scratch
 from regression_pca.errors import InputError
+from regression_pca.parallel import spread
 
 Bytes = bytes | mmap.mmap
 
@@ -36,6 +37,8 @@ def to_utf8(data: Bytes, encoding: str | None) -> tuple[Bytes, str]:
 
 def _telling_part(data: Bytes) -> bytes:
     """The first block that is not plain ASCII: chardet reads 200 kB, and the first accent may come much later."""
-    codes, starts = np.frombuffer(data, np.uint8), range(0, len(data), BLOCK)
-    start = BLOCK * int(np.argmax(np.maximum.reduceat(codes, starts) > 127))
+    codes = np.frombuffer(data, np.uint8)
+    pieces = [codes[at : at + 32 * BLOCK] for at in range(0, len(codes), 32 * BLOCK)]
+    highest = spread(lambda piece: np.maximum.reduceat(piece, range(0, len(piece), BLOCK)), pieces)
+    start = BLOCK * int(np.argmax(np.concatenate(highest) > 127))
     return data[start : start + BLOCK + 1024].rstrip(b"\x1a")  # DOS programs end a file with Ctrl-Z
