@@ -1,6 +1,7 @@
 import time
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from selenium.webdriver import ActionChains
@@ -75,7 +76,7 @@ def test_a_homework_from_start_to_end(page, penguins):
     assert f"{wanted.rsquared:.4f}" in page.text("#regression-headline")
 
     page.press("Terms").click("#open-predict").type("flipper_length_mm", "200").choose("species", "Chinstrap")
-    predicted = np.exp(wanted.predict({"flipper_length_mm": [200], "species": ["Chinstrap"]})[0])
+    predicted = np.exp(wanted.predict(pd.DataFrame({"flipper_length_mm": [200], "species": ["Chinstrap"]}))[0])
     assert f"{predicted:.3f}" in page.text("#predictions")
     assert "is not a number" in page.type("flipper_length_mm", "abc").text("#predictions")
 

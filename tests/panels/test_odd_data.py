@@ -8,7 +8,7 @@ import orjson
 import pandas as pd
 import plotly.graph_objects as go
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
@@ -152,6 +152,7 @@ def test_regression(frame, response, terms, intercept, options, view):
     ),
     VIEWS,
 )
+@settings(max_examples=250)  # most of these tables are refused, and the rest must be enough
 def test_pca(frame, options, view):
     try:
         result = rp.pca(frame, **options)

@@ -79,13 +79,13 @@ def regression(fit: Fit, source: Source) -> list[str]:
         lines.append(f"{column(category)} = pd.Categorical({column(category)}, {_list(values)})")
     weighting = f", weights={column(weights)}{'.astype(float)' * (weights in fit.design.levels)}" if weights else ""
     if fit.design.adjustments:
-        design = "pd.get_dummies(pd.concat(others, axis=1, keys=range(len(others))), dtype=float).assign(one=1)"
+        design = "pd.get_dummies(pd.concat(others, axis=1, keys=range(len(others))), drop_first=True, dtype=float)"
         lines += [
             "",
             "",
             f"def {ADJUST}(x, *others):",
             f"    z = {design}",
-            f"    return sm.WLS(x, z{weighting}).fit().resid",
+            f"    return sm.WLS(x, z.assign(one=1){weighting}).fit().resid",
             "",
         ]
     weighting += "" if fit.formula.intercept else ", hasconst=False"
