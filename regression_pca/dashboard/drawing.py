@@ -81,8 +81,8 @@ def _draw_first(workspace: Workspace, tab: Tab, section: Section, request: Json,
         answer = {"cards": [no_update] * len(section.panels), "shown": {"cards": before.get("cards", {})}}
         state = {"ok": False, "drawn": before.get("drawn"), "blank": not stays}
     answer["shown"] |= state | {"frame": frame, "section": section.id, "token": request.get("token")}
-    table = None if RETRY in refusal else _unfiltered(workspace, choices)
     unchanged = before.get("frame") == frame and before.get("ok") and state["ok"]
+    table = None if unchanged or RETRY in refusal else _unfiltered(workspace, choices)
     example = EXAMPLES.get(choices.get(KEY, ""))
     lesson = example.lesson if example and tab.id == example.choices["tab"] else None
     return answer | {
@@ -98,7 +98,7 @@ def _draw_later(workspace: Workspace, tab: Tab, section: Section, request: Json,
         with workspace.reporting():
             answer = _cards(tab, section, tab.result(workspace, choices), choices, shown or {})
     except Exception as error:
-        items: list[Item] = [Text(str(explain(error)), "warning"), RETRY]
+        items = _failure(error)
         answer = {"cards": [components(items, panel.id) for panel in section.panels], "shown": {}}
     answer["shown"] |= {"section": section.id, "token": request.get("token")}
     return answer
@@ -113,7 +113,7 @@ def _cards(tab: Tab, section: Section, result: Any, choices: Choices, shown: Jso
         try:
             cards.append(no_update if drawn.get(panel.id) == wanted[panel.id] else _card(tab, panel, result, choices))
         except Exception as error:
-            cards.append(components([Text(str(explain(error)), "warning"), RETRY], panel.id))
+            cards.append(components(_failure(error), panel.id))
             del wanted[panel.id]
     return {"cards": cards, "shown": {"cards": wanted}}
 
@@ -122,6 +122,10 @@ def _card(tab: Tab, panel: Panel[Any], result: Any, choices: Choices) -> list[An
     view = signature(choices, [f"{tab.id}.", f"{panel.id}."])
     revisions = {"uirevision": view, "selectionrevision": view + signature(choices, [SELECTION])}
     return components(panel.items(result, choices), panel.id, revisions)
+
+
+def _failure(error: Exception) -> list[Item]:
+    return [Text(str(explain(error)), "warning"), RETRY]
 
 
 def _refusal(error: Exception, stays: bool) -> list[Item]:

@@ -1,11 +1,10 @@
 """Scripts for pandas, statsmodels and scikit-learn."""
 
-import json
 import keyword
 from collections.abc import Iterable
 
 from regression_pca.export.scripts import facts
-from regression_pca.export.scripts.source import Source
+from regression_pca.export.scripts.source import Source, string
 from regression_pca.models.pca.components import Components
 from regression_pca.models.regression.expressions import ADJUST, FACTOR, FUNCTIONS, Expression, write
 from regression_pca.models.regression.fit import Fit
@@ -17,24 +16,20 @@ DIGITS = 'to_string(float_format="{:.7g}".format)'
 TAKEN = {"C", "I", "Q", "np", "data", "Intercept", ADJUST}  # a column with such a name would hide it in a formula
 
 
-def _string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
-
-
 def _list(items: Iterable[object]) -> str:
     return f"[{', '.join(map(str, items))}]"
 
 
 def _reading(source: Source, imports: list[str]) -> list[str]:
     def column(name: str) -> str:
-        return f"data[{_string(source.spell(name))}]"
+        return f"data[{source.text(name)}]"
 
-    path = f"Path(__file__).with_name({_string(source.path.name)})" if source.cleaned else _string(str(source.path))
-    texts = ", ".join(f"{_string(source.spell(c.name))}: str" for c in source.columns if not c.numeric)
+    path = f"Path(__file__).with_name({string(source.path.name)})" if source.cleaned else string(str(source.path))
+    texts = ", ".join(f"{source.text(c.name)}: str" for c in source.columns if not c.numeric)
     arguments = [
         path,
         "keep_default_na=False",
-        f"na_values={_list(map(_string, source.missing))}",
+        f"na_values={_list(map(string, source.missing))}",
     ]
     arguments += [f"dtype={{{texts}}}"] * bool(texts)
     lines = ["from pathlib import Path", ""] * source.cleaned + [
@@ -51,31 +46,29 @@ def _reading(source: Source, imports: list[str]) -> list[str]:
             f"data = data.drop(index={_list(row - 1 for row in source.excluded)})  # pandas counts rows from 0"
         )
     for rule in source.filters:
-        own = source.column(rule.column)
         if isinstance(rule, OneOf):
-            values = rule.numbers(own) if own.numeric else [_string(source.spell(level)) for level in rule.levels]
+            values = source.passing(rule)
             test = f"{column(rule.column)}.isin({_list(values)})"
         else:
-            test = " & ".join(f"({column(rule.column)} {sign} {bound!r})" for sign, bound in rule.bounds(own))
+            test = " & ".join(f"({column(rule.column)} {sign} {bound!r})" for sign, bound in source.bounds(rule))
         lines.append(f"data = data[{test}]")
     return lines
 
 
 def regression(fit: Fit, source: Source) -> list[str]:
     def column(name: str) -> str:
-        return f"data[{_string(source.spell(name))}]"
+        return f"data[{source.text(name)}]"
 
     weights, by_formula = fit.spec.weights, _formula_serves(fit)
     imports = ["import statsmodels.api as sm"] * (not by_formula or bool(fit.design.adjustments))
     lines = _reading(source, imports + ["import statsmodels.formula.api as smf"] * by_formula)
-    lines.append(f"data = data[{_list(_string(source.spell(name)) for name in fit.spec.columns)}].dropna()")
+    lines.append(f"data = data[{_list(source.text(name) for name in fit.spec.columns)}].dropna()")
     if not all(isinstance(part, str) for part in (fit.formula.response, *fit.formula.factors)):
         lines.append('data = data.astype(dict.fromkeys(data.select_dtypes("integer"), float))  # integers overflow')
     if fit.survey.tally.weightless and weights:
         lines.append(f"data = data[{column(weights)} > 0]")
     for category, levels in fit.design.levels.items():
-        own = source.column(category)
-        values = own.levels_as_numbers(levels) if own.numeric else [_string(source.spell(level)) for level in levels]
+        values = source.levels(category, levels)
         lines.append(f"{column(category)} = pd.Categorical({column(category)}, {_list(values)})")
     weighting = f", weights={column(weights)}{'.astype(float)' * (weights in fit.design.levels)}" if weights else ""
     if fit.design.adjustments:
@@ -91,7 +84,7 @@ def regression(fit: Fit, source: Source) -> list[str]:
     weighting += "" if fit.formula.intercept else ", hasconst=False"
     table = "fit.summary2().tables[1]"
     if by_formula:
-        lines += ["", f"model = smf.{'wls' if weights else 'ols'}({_string(_formula(fit, source))}, data{weighting})"]
+        lines += ["", f"model = smf.{'wls' if weights else 'ols'}({string(_formula(fit, source))}, data{weighting})"]
     else:
         lines += ["", "x = pd.DataFrame(index=data.index)"]
         for model_column in fit.columns:
@@ -101,7 +94,7 @@ def regression(fit: Fit, source: Source) -> list[str]:
                 else write(factor, column, PLAIN_WORDS)
                 for factor, level in model_column.parts
             ]
-            lines.append(f"x[{_string(model_column.name)}] = {' * '.join(['1.0', *parts])}")
+            lines.append(f"x[{string(model_column.name)}] = {' * '.join(['1.0', *parts])}")
         if facts.badly_scaled(fit):
             lines += [
                 "# statsmodels loses digits on columns of such different sizes, so they are rescaled and then put back",
@@ -153,7 +146,7 @@ def _formula(fit: Fit, source: Source) -> str:
 def pca(result: Components, source: Source) -> list[str]:
     steps, k = result.spec.preparation, result.components
     names, included = facts.variable_list(result, source)
-    listed = _list(_string(source.spell(name)) for name in names)
+    listed = _list(source.text(name) for name in names)
     selection = f"data[{listed}]" if included else f"data.drop(columns={listed})" if names else "data"
     lines = _reading(source, ["from sklearn.decomposition import PCA"])
     lines.append(f"x = {selection}.dropna().astype(float)")

@@ -1,11 +1,10 @@
 """Scripts in base R."""
 
-import json
 import re
 from collections.abc import Iterable
 
 from regression_pca.export.scripts import facts
-from regression_pca.export.scripts.source import Source
+from regression_pca.export.scripts.source import Source, string
 from regression_pca.models.pca.components import Components
 from regression_pca.models.regression.expressions import ADJUST, FACTOR, write
 from regression_pca.models.regression.fit import Fit
@@ -16,17 +15,13 @@ RESERVED = (
 )
 
 
-def _string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
-
-
 def _vector(items: Iterable[object]) -> str:
     return f"c({', '.join(map(str, items))})"
 
 
 def _name(text: str) -> str:
     plain = re.fullmatch(r"[A-Za-z][A-Za-z0-9._]*", text) and text not in RESERVED.split()
-    return text if plain else "`" + _string(text)[1:-1].replace('\\"', '"').replace("`", "\\`") + "`"
+    return text if plain else "`" + string(text)[1:-1].replace('\\"', '"').replace("`", "\\`") + "`"
 
 
 def _reading(source: Source) -> list[str]:
@@ -34,11 +29,11 @@ def _reading(source: Source) -> list[str]:
         return f"data${_name(source.spell(name))}"
 
     texts = [c.name for c in source.columns if not c.numeric]
-    classes = _vector(f'{_string(source.spell(name))} = "character"' for name in texts)
+    classes = _vector(f'{source.text(name)} = "character"' for name in texts)
     arguments = [
-        _string(source.path.as_posix()),
+        string(source.path.as_posix()),
         "check.names = FALSE",
-        f"na.strings = {_vector(map(_string, source.missing))}",
+        f"na.strings = {_vector(map(string, source.missing))}",
     ]
     arguments += ['fileEncoding = "UTF-8-BOM"' if source.bom else 'encoding = "UTF-8"'] + [
         f"colClasses = {classes}"
@@ -49,12 +44,11 @@ def _reading(source: Source) -> list[str]:
     if source.excluded:
         lines.append(f"data <- data[-{_vector(source.excluded)}, ]")
     for rule in source.filters:
-        own = source.column(rule.column)
         if isinstance(rule, OneOf):
-            values = rule.numbers(own) if own.numeric else [_string(source.spell(level)) for level in rule.levels]
+            values = source.passing(rule)
             test = f"{column(rule.column)} %in% {_vector(values)}"
         else:
-            test = " & ".join(f"{column(rule.column)} {sign} {bound!r}" for sign, bound in rule.bounds(own))
+            test = " & ".join(f"{column(rule.column)} {sign} {bound!r}" for sign, bound in source.bounds(rule))
         lines.append(f"data <- data[which({test}), ]")
     return lines
 
@@ -65,7 +59,7 @@ def regression(fit: Fit, source: Source) -> list[str]:
 
     formula, weights = facts.usable_formula(fit), fit.spec.weights
     lines = _reading(source)
-    lines.append(f"data <- na.omit(data[{_vector(_string(source.spell(column)) for column in fit.spec.columns)}])")
+    lines.append(f"data <- na.omit(data[{_vector(source.text(column) for column in fit.spec.columns)}])")
     if fit.survey.tally.weightless and weights:
         lines.append(f"data <- data[data${name(weights)} > 0, ]")
     if not all(isinstance(part, str) for part in (formula.response, *formula.factors)):
@@ -74,11 +68,10 @@ def regression(fit: Fit, source: Source) -> list[str]:
         f"as.numeric(as.character(data${name(weights)}))" if weights in fit.design.levels else f"data${name(weights)}"
     )
     for category, levels in fit.design.levels.items():
-        own = source.column(category)
         if len(levels) == 1:
             lines.append(f"data${name(category)} <- 1  # it has one level, which R refuses in a factor")
             continue
-        values = own.levels_as_numbers(levels) if own.numeric else [_string(source.spell(level)) for level in levels]
+        values = source.levels(category, levels)
         lines.append(f"data${name(category)} <- factor(data${name(category)}, levels = {_vector(values)})")
     if fit.design.adjustments:
         weighted = f", weights = {weighting}" if weights else ""
@@ -114,7 +107,7 @@ def regression(fit: Fit, source: Source) -> list[str]:
 def pca(result: Components, source: Source) -> list[str]:
     steps, k = result.spec.preparation, result.components
     names, included = facts.variable_list(result, source)
-    listed = _vector(_string(source.spell(name)) for name in names)
+    listed = _vector(source.text(name) for name in names)
     selection = f"data[{listed}]" if included else f"data[setdiff(names(data), {listed})]" if names else "data"
     lines = [*_reading(source), f"x <- na.omit(as.matrix({selection}))"]
     if source.prepared:

@@ -1,5 +1,6 @@
 """The table that a script reads: the user's own file if ordinary readers get it right, or else a cleaned copy."""
 
+import json
 import mmap
 import re
 import warnings
@@ -14,8 +15,13 @@ import pyarrow as pa
 from regression_pca.export.spreadsheets import as_text, cells_of, csv_of
 from regression_pca.models.pca.components import Components
 from regression_pca.models.regression.fit import Fit
-from regression_pca.tables.filters import Filter
+from regression_pca.tables.filters import Between, Filter, OneOf
 from regression_pca.tables.table import Column, Table
+
+
+def string(text: str) -> str:
+    """A string literal that both R and Python read."""
+    return json.dumps(text, ensure_ascii=False)
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,21 @@ class Source:
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)
+
+    def text(self, text: str) -> str:
+        return string(self.spell(text))
+
+    def levels(self, name: str, levels: Sequence[str]) -> Sequence[object]:
+        """As literals of the column's own type."""
+        column = self.column(name)
+        return column.levels_as_numbers(levels) if column.numeric else list(map(self.text, levels))
+
+    def passing(self, rule: OneOf) -> Sequence[object]:
+        column = self.column(rule.column)
+        return rule.numbers(column) if column.numeric else self.levels(rule.column, rule.levels)
+
+    def bounds(self, rule: Between) -> list[tuple[str, float]]:
+        return rule.bounds(self.column(rule.column))
 
     def csv(self) -> Iterator[bytes]:
         return csv_of(self.columns, start=b"")
