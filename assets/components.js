@@ -1,33 +1,107 @@
-// Two small Dash components, and a repair to one of Dash's own.
-window.regression_pca = {
+// The page's own Dash components. What a callback sends is a tree of [kind, properties, ...children], drawn by React
+// alone: as Dash components, each node would make Dash look at every other, which took longer than drawing the charts.
+window.regression_pca = (() => {
+  const { createElement: element, memo, useEffect, useLayoutEffect, useRef, useState } = React;
+
+  function draw(node) {
+    if (!Array.isArray(node)) return node;
+    const [kind, properties, ...children] = node;
+    return element(kinds[kind] ?? kind, properties, ...children.map(draw));
+  }
+  const drawAll = (nodes) => nodes.map((node, at) => element(React.Fragment, { key: node[1]?.id ?? at }, draw(node)));
+
+  function Page({ settings, children }) {
+    useEffect(() => page.start(settings), []);
+    return element("div", { id: "page" }, children);
+  }
+
+  const Slot = ({ id, className, role, nodes }) => element("div", { id, className, role }, drawAll(nodes ?? []));
+
+  // `cards` holds only those that have changed.
+  function Section({ name, lane, frames, cards, shown }) {
+    const latest = useRef({});
+    Object.assign(latest.current, cards);
+    useEffect(() => shown && page.shown(shown), [shown]);
+    const framed = frames.map((frame) => element(Card, { key: frame.id, frame, nodes: latest.current[frame.id] }));
+    return element("div", { className: "section", "data-section": name, "data-lane": lane }, framed);
+  }
+
+  const Card = memo(({ frame: { id, className, heading, title, how }, nodes }) => {
+    const content = nodes ?? (title ? [["p", { className: "waiting" }, "Working…"]] : []);
+    // The mathematics is typeset only once opened, as that loads 2 MB of script.
+    const mathematics = element("div", null, element(dash_core_components.Markdown, { mathjax: true, children: how }));
+    return element(
+      title ? "section" : "div",
+      { id, className, hidden: !content.length },
+      title && element(heading, null, title),
+      element("div", { className: "body" }, drawAll(content)),
+      how && element(Fold, { title: "How this works", className: "how" }, mathematics),
+    );
+  });
+
+  // What it holds is not drawn until it is first opened.
+  function Fold({ title, className, open, children }) {
+    const [opened, setOpened] = useState(false);
+    const summary = element("summary", { onClick: () => setOpened(true) }, title);
+    return element("details", { className, open }, summary, (open || opened) && children);
+  }
+
   // HTML that the server has written and escaped.
-  Markup({ id, html, className }) {
-    const element = React.useRef();
-    React.useLayoutEffect(() => {
+  function Markup({ html, className }) {
+    const box = useRef();
+    useLayoutEffect(() => {
       // Writing the HTML drops the focus, so hand it back to the same menu.
-      const focused = element.current.contains(document.activeElement) && document.activeElement.dataset.choice;
-      element.current.innerHTML = html;
-      if (focused) element.current.querySelector(`[data-choice="${CSS.escape(focused)}"]`)?.focus();
+      const focused = box.current.contains(document.activeElement) && document.activeElement.dataset.choice;
+      box.current.innerHTML = html;
+      if (focused) box.current.querySelector(`[data-choice="${CSS.escape(focused)}"]`)?.focus();
     }, [html]);
-    return React.createElement("div", { id, className, ref: element });
-  },
+    return element("div", { className, ref: box });
+  }
 
   // The browser's own input, whose changes page.js hears. Dash's checklist and slider fail screen readers.
-  NativeInput({ attributes: { type, ...attributes }, value }) {
-    const element = React.useRef();
-    React.useLayoutEffect(() => {
-      const input = element.current;
+  function Input({ type, value, ...attributes }) {
+    const box = useRef();
+    useLayoutEffect(() => {
+      const input = box.current;
       const beingTyped = input === document.activeElement && input.dataset.drawn === String(value) && type !== "checkbox";
       if (!beingTyped) input[type === "checkbox" ? "checked" : "value"] = value;
       input.dataset.drawn = value;
     });
-    return React.createElement(type ? "input" : "textarea", { ...attributes, type, ref: element });
-  },
-};
+    return element(type ? "input" : "textarea", { ...attributes, type, ref: box });
+  }
+
+  // Dash's dropdown. What the user has done to it holds until the server draws it again.
+  function Menu({ choice, resets, search, dropdown }) {
+    const [own, setOwn] = useState({});
+    const keep = (changes) => setOwn((before) => ({ of: dropdown, now: { ...(before.of === dropdown && before.now), ...changes } }));
+    const properties = { ...dropdown, ...(own.of === dropdown && own.now) };
+    const typed = useRef();
+    async function setProps(changes) {
+      keep(changes);
+      if ("value" in changes) page.choose(choice, changes.value ?? "", resets);
+      if (!search || !("search_value" in changes)) return;
+      const text = (typed.current = changes.search_value);
+      const options = await page.post("columns", { search, text, value: properties.value }).catch(() => null);
+      if (options && typed.current === text) keep({ options });
+    }
+    return element(dash_core_components.Dropdown, { ...properties, setProps });
+  }
+
+  function Plot({ figure, height }) {
+    const box = useRef();
+    useLayoutEffect(() => charts.show(box.current, figure), [figure]);
+    useLayoutEffect(() => charts.remove.bind(null, box.current), []);
+    return element("div", { ref: box, style: { height } });
+  }
+
+  const kinds = { Fold, Markup, Input, Menu, Plot };
+  return { Page, Section, Slot, Markup };
+})();
 
 // Dash's menu takes its tab stop from an input that is hidden from screen readers, and is not named by its label.
 new MutationObserver(() => {
-  for (const menu of document.querySelectorAll(".dash-dropdown[aria-labelledby], .dash-dropdown:not([role])")) {
+  for (const menu of document.getElementsByClassName("dash-dropdown")) {
+    if (menu.role && !menu.hasAttribute("aria-labelledby")) continue;
     menu.removeAttribute("aria-labelledby");
     Object.assign(menu, { role: "combobox", tabIndex: 0 });
   }

@@ -5,9 +5,10 @@ const page = (() => {
   const VIEW_ONLY = /^(tab$|open\.)/;
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const byId = (id) => document.getElementById(id);
-  const setData = (id, data) => dash_clientside.set_props(id, { data });
+  const set = (id, properties) => dash_clientside.set_props(id, properties);
 
-  let choices, settings, timer, named;
+  let choices, settings, timer, named, obeying;
+  let pending = {}; // the choices of a file that was refused
   let token = 0;
   const history = [];
   const commands = [];
@@ -21,7 +22,6 @@ const page = (() => {
     if (!byId(`tab-${choices.tab}`)) choices.tab = "regression";
     for (const state of Object.values(sections)) if (state.answer?.failed) state.asked = undefined;
     sessionStorage.setItem(SAVED, JSON.stringify(choices));
-    setData("choices", choices);
     byId("undo").disabled = !history.length;
     for (const tab of all("[data-tab]")) {
       const active = tab.dataset.tab === choices.tab;
@@ -63,14 +63,28 @@ const page = (() => {
     show({ ...before, ...Object.fromEntries(view) });
   }
 
+  async function post(route, body) {
+    const headers = { "Content-Type": "application/json" };
+    const answer = await fetch(settings.prefix + route, { method: "POST", headers, body: JSON.stringify({ ...body, choices }) });
+    if (!answer.ok) throw new Error(answer.statusText);
+    return answer.json();
+  }
+
   // Commands go one at a time, since each works on the choices that the last one left.
-  function command(name, value) {
-    if (name) commands.push({ name, value });
-    if (sections.command?.awaited || !commands.length) return;
+  async function command(name, value) {
+    commands.push({ name, value });
+    if (obeying) return;
+    obeying = true;
     trouble("");
-    sections.command = { token: ++token, awaited: true };
-    setData("command", { ...commands.shift(), choices, token });
     progress.watch();
+    while (commands.length) {
+      const reply = await post("command", { ...commands.shift(), pending }).catch(() => lost(false));
+      if (!reply) break;
+      pending = reply.pending;
+      if (reply.notice.length || byId("notice").childElementCount) set("notice", { nodes: reply.notice });
+      change(reply.change, reply.afresh);
+    }
+    obeying = false;
   }
 
   function redraw(settled = false) {
@@ -80,7 +94,7 @@ const page = (() => {
     const state = (element) => (sections[element.dataset.section] ??= {});
     const ask = (element) => {
       Object.assign(state(element), { asked: wanted, token: ++token, awaited: true });
-      setData(`${element.dataset.section}-request`, { choices, narrow: narrow(), token });
+      set(`${element.dataset.section}-section`, { request: { choices, narrow: narrow(), token } });
       if (element.dataset.lane !== "slow") progress.watch();
     };
     const stale = open.filter((element) => state(element).asked !== wanted || state(element).awaited);
@@ -93,7 +107,7 @@ const page = (() => {
     if (choices.tab === "data" && !window.dash_ag_grid) return loadGrid();
     if (stale.includes(first)) return state(first).awaited || ask(first);
     const file = substance(Object.fromEntries(Object.entries(choices).filter(([name]) => name.startsWith("data."))));
-    if (file !== named) setData("file-request", choices);
+    if (file !== named) set("file", { request: choices });
     named = file;
     if (refused || !stale.length) return;
     // Let the first cards be painted before the heavier ones start.
@@ -118,7 +132,7 @@ const page = (() => {
   function dismiss() {
     trouble("");
     if (!byId("notice").childElementCount) return;
-    dash_clientside.set_props("notice", { children: [] });
+    set("notice", { nodes: [] });
     for (const box of all("textarea")) box.value = box.dataset.drawn;
   }
 
@@ -138,54 +152,33 @@ const page = (() => {
     return true;
   }
 
-  // Dash calls this after every callback. One fails if its worker is killed, or the server is restarted.
-  function resolved({ inputs }, { error }) {
-    const id = String(inputs[0].id).replace("-request", "");
-    const state = sections[id];
-    if (!error || !state?.awaited) return;
-    answered(id, { ...state.answer, token: state.token, ok: false, failed: true });
+  // A request fails if its worker is killed, or the server is restarted.
+  function lost(retriable) {
     commands.length = 0;
-    trouble("The server did not answer. Your choices are kept.", id !== "command");
+    trouble("The server did not answer. Your choices are kept.", retriable);
+  }
+
+  // Dash calls this after every callback.
+  function resolved({ inputs }, { error }) {
+    const id = String(inputs[0].id).replace("-section", "");
+    const state = sections[id];
+    if (!error || !state?.awaited || inputs[0].property !== "request") return;
+    answered(id, { ...state.answer, token: state.token, ok: false, failed: true });
+    lost(true);
     redraw();
   }
 
-  const callbacks = {
-    start(given) {
-      settings = given;
-      const saved = JSON.parse(sessionStorage.getItem(SAVED));
-      const sameStart = sessionStorage.getItem(`${SAVED}-start`) === given.choices["data.key"];
-      sessionStorage.setItem(`${SAVED}-start`, given.choices["data.key"]);
-      const begin = () => (byId("undo") && byId("pca-pane") ? show((sameStart && saved) || given.choices) : setTimeout(begin, 5));
-      begin();
-    },
-    shown(answer) {
-      if (answered(answer.section, answer)) setTimeout(redraw);
-    },
-    reply(answer) {
-      if (!answered("command", answer)) return;
-      change(answer.change, answer.afresh);
-      setTimeout(command);
-    },
-    control(value, id) {
-      choose(id.control, value ?? "", id.resets);
-      return dash_clientside.no_update;
-    },
-    clicked(event) {
-      const row = event?.points?.[0]?.customdata;
-      const alone = String(choices.selection) === String(row);
-      if (row) change({ selection: alone ? null : [row] });
-      return dash_clientside.no_update;
-    },
-    lassoed(event, id) {
-      const box = event?.range;
-      const corners = event?.lassoPoints ?? (box && { x: [0, 1, 1, 0].map((at) => box.x[at]), y: [0, 0, 1, 1].map((at) => box.y[at]) });
-      const number = (value) => (typeof value === "string" ? Date.parse(`${value.replace(" ", "T")}${value.includes(" ") ? "Z" : ""}`) : value);
-      const rows = event?.points?.map((point) => point.customdata).filter(Boolean);
-      if (corners) command("do.lasso", { ...id, rows, x: corners.x.map(number), y: corners.y.map(number) });
-      return dash_clientside.no_update;
-    },
-  };
-  window.dash_clientside = Object.assign(window.dash_clientside ?? {}, { page: callbacks });
+  function start(given) {
+    settings = given;
+    const saved = JSON.parse(sessionStorage.getItem(SAVED));
+    const sameStart = sessionStorage.getItem(`${SAVED}-start`) === given.choices["data.key"];
+    sessionStorage.setItem(`${SAVED}-start`, given.choices["data.key"]);
+    setTimeout(show, 0, (sameStart && saved) || given.choices); // by then Dash has found its callbacks
+  }
+
+  function shown(answer) {
+    if (answered(answer.section, answer)) setTimeout(redraw);
+  }
 
   addEventListener("click", ({ target }) => {
     const button = target.closest("[data-change], [data-tab], [data-open], #undo");
@@ -231,11 +224,15 @@ const page = (() => {
 
   return {
     change,
+    choose,
     command,
+    post,
     resolved,
+    shown,
+    start,
     trouble,
     get choices() { return choices; },
     get settings() { return settings; },
-    get waiting() { return Object.entries(sections).some(([id, state]) => state.awaited && !document.querySelector(`[data-section="${id}"][data-lane="slow"]`)); },
+    get waiting() { return obeying || Object.entries(sections).some(([id, state]) => state.awaited && !document.querySelector(`[data-section="${id}"][data-lane="slow"]`)); },
   };
 })();

@@ -93,7 +93,7 @@ const progress = (() => {
   // Drawn afresh from the figure, so it has the light colours and a white background in either scheme.
   async function saveImage(chart, format) {
     const plot = chart.querySelector(".js-plotly-plot");
-    const figure = { data: plot.data, layout: { ...plot.layout, paper_bgcolor: "white", plot_bgcolor: "white" } };
+    const figure = { data: plot.figure.data, layout: { ...plot.layout, paper_bgcolor: "white", plot_bgcolor: "white" } };
     const size = { width: Math.max(plot.clientWidth, 640), height: Math.max(plot.clientHeight, 420) };
     const [head, body] = (await Plotly.toImage(figure, { format, ...size, scale: format === "png" ? 4 : 1 })).split(/,(.*)/s);
     const bytes = format === "png" ? Uint8Array.from(atob(body), (letter) => letter.charCodeAt(0)) : decodeURIComponent(body);

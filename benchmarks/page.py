@@ -18,11 +18,10 @@ PEER_MOST_BYTES = 250e6  # dcc.Upload crashes the tab soon after this
 # The clock starts at the next input event, and stops once a frame has been painted with the condition true.
 STOPWATCH = """
 const condition = new Function(`return ${arguments[0]}`);
-window.plot = (id) => document.querySelector(`#${id} .js-plotly-plot`);
 window.title = (id, axis) => document.querySelector(`#${id} .${axis}title`)?.textContent;
 window.fresh = (id) => !document.querySelector(`[data-section=${id}]`).hasAttribute("data-stale")
     && [...document.querySelectorAll(`[data-section=${id}] .chart`)].every((chart) =>
-        chart.querySelector(".main-svg") && !chart.querySelector(".dash-graph--pending"));
+        chart.querySelector(".main-svg") && !chart.querySelector("[data-pending]"));
 window.before = title("biplot", "x");
 window.taken = null;
 const begin = () => {

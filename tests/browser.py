@@ -59,7 +59,7 @@ class Page:
         """Wait until nothing is being sent, computed or drawn."""
         quiet = """return !page.waiting && document.querySelector('[data-active]').ariaBusy !== 'true'
             && document.getElementById('progress').hidden
-            && !document.querySelector('[data-active] .dash-graph--pending')
+            && !document.querySelector('[data-active] [data-pending]')
             && [...document.querySelectorAll('[data-active] .chart')].every(c => c.querySelector('.main-svg'))"""
         self.until(lambda: self.run(quiet) and not time.sleep(0.12) and self.run(quiet))
         return self

@@ -8,7 +8,7 @@ from typing import Any
 
 from dash import Dash
 
-from regression_pca.dashboard import commands, drawing, guard, layout, routes, rows
+from regression_pca.dashboard import drawing, guard, layout, routes, rows
 from regression_pca.dashboard.examples import FIRST
 from regression_pca.dashboard.opening import open_at_start
 from regression_pca.dashboard.settings import Settings
@@ -44,7 +44,7 @@ def create_app(settings: Settings | None = None, file: Path | None = None) -> Da
         assets_folder=str(SHIPPED / "assets"),
         assets_ignore=r"^report\.",
         url_base_pathname=settings.prefix,
-        # Dash would only start on plotly.js once the first chart had arrived.
+        # The copy that Dash serves for its own graphs.
         external_scripts=[{"src": f"{settings.prefix}{PLOTLY}", "defer": "defer"}],
         suppress_callback_exceptions=True,
         hooks={"callback_resolved": "page.resolved"},
@@ -57,7 +57,7 @@ def create_app(settings: Settings | None = None, file: Path | None = None) -> Da
     if not file:
         workspace.fit(workspace.choices(start))  # so that the first visitor does not wait for it
     app.layout = layout.page(settings, start)
-    for callbacks in (drawing, commands, rows):
+    for callbacks in (drawing, rows):
         callbacks.register(app, workspace)
     routes.register(app.server, workspace)
     app.server.teardown_request(workspace.turns.give_back)

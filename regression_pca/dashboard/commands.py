@@ -5,20 +5,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, ctx, no_update
 
 from regression_pca.dashboard.examples import EXAMPLES, FIRST
 from regression_pca.dashboard.failures import explain
 from regression_pca.dashboard.opening import open_upload, ways_out
 from regression_pca.dashboard.tabs import PANELS
 from regression_pca.dashboard.turns import Busy
-from regression_pca.dashboard.widgets import components, dropdown_options
+from regression_pca.dashboard.widgets import nodes
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
 from regression_pca.models.regression import editing
-from regression_pca.models.regression.expressions import names, quoted
+from regression_pca.models.regression.expressions import names
 from regression_pca.models.regression.formula import Formula, parse
-from regression_pca.panels.choices import MOST_OPTIONS, SELECTION, Choices
+from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.cloud import inside
 from regression_pca.panels.content import Action, Chart, Item, Text, flatten
 from regression_pca.panels.data.source import KEY, PREFIX
@@ -125,61 +124,11 @@ COMMANDS: dict[str, Callable[[Command], Reply]] = {
 }
 
 
-def register(app: Dash, workspace: Workspace) -> None:
-    @app.callback(
-        Output("reply", "data"),
-        Output("notice", "children"),
-        Output("pending", "data"),
-        Input("command", "data"),
-        State("pending", "data"),
-        prevent_initial_call=True,
-    )
-    def obey(request: dict[str, Any], pending: dict[str, Any] | None) -> tuple[Any, ...]:
-        try:
-            name, _, subject = request["name"].removeprefix("do.").partition(".")
-            reply = COMMANDS[name](
-                Command(workspace, workspace.choices(request["choices"]), subject, request["value"], pending or {})
-            )
-        except Exception as error:
-            reply = Reply(notice=[Text(str(explain(error)))])
-        answer = {"change": reply.change, "afresh": reply.afresh, "token": request.get("token")}
-        return answer, components([*reply.notice, DISMISS] if reply.notice else [], "notice"), reply.pending
-
-    for kinds in ("numbers", "terms", "all"):
-        menu = {"control": MATCH, "search": kinds, "resets": MATCH, "place": MATCH}
-        app.callback(
-            Output(menu, "options"),
-            Input(menu, "search_value"),
-            State(menu, "value"),
-            State("choices", "data"),
-            prevent_initial_call=True,
-        )(lambda *given: _search(workspace, *given))
-
-    control = {"control": MATCH, "search": MATCH, "resets": MATCH, "place": MATCH}
-    chart = {"chart": MATCH, "panel": MATCH}
-    app.clientside_callback(ClientsideFunction("page", "start"), Input("start", "data"))
-    for function, inputs in (
-        ("control", [Output(control, "className"), Input(control, "value"), State(control, "id")]),
-        ("clicked", [Output(chart, "className"), Input(chart, "clickData")]),
-        (
-            "lassoed",
-            [Output(chart, "className", allow_duplicate=True), Input(chart, "selectedData"), State(chart, "id")],
-        ),
-        ("reply", [Input("reply", "data")]),
-    ):
-        app.clientside_callback(ClientsideFunction("page", function), *inputs, prevent_initial_call=True)
-
-
-def _search(workspace: Workspace, typed: str | None, value: Any, choices: Any) -> Any:
-    """The columns that match what is typed into a menu of very many."""
-    kinds = ctx.triggered_id["search"]
+def obey(workspace: Workspace, request: dict[str, Any]) -> dict[str, Any]:
     try:
-        columns = workspace.table(workspace.choices(choices)).columns
-    except InputError:
-        return no_update
-    wanted = str(typed or "").casefold()
-    found = [c.name for c in columns if wanted in c.name.casefold() and (c.numeric or kinds != "numbers")][
-        :MOST_OPTIONS
-    ]
-    chosen = {text: text for text in (value if isinstance(value, list) else [value]) if isinstance(text, str)}
-    return dropdown_options(chosen | {quoted(name) if kinds == "terms" else name: name for name in found})
+        name, _, subject = request["name"].removeprefix("do.").partition(".")
+        choices = workspace.choices(request["choices"])
+        reply = COMMANDS[name](Command(workspace, choices, subject, request["value"], request.get("pending") or {}))
+    except Exception as error:
+        reply = Reply(notice=[Text(str(explain(error)))])
+    return vars(reply) | {"notice": nodes([*reply.notice, DISMISS] if reply.notice else [], "notice")}

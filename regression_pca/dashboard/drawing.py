@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from dash import MATCH, ClientsideFunction, Dash, Input, Output, State, ctx, dcc, html, no_update
+from dash import Dash, Input, Output, State, no_update
 
+from regression_pca.dashboard.elements import Node, node
 from regression_pca.dashboard.examples import EXAMPLES
 from regression_pca.dashboard.failures import explain
-from regression_pca.dashboard.tabs import PANELS, TABS, Tab
+from regression_pca.dashboard.tabs import TABS, Tab
 from regression_pca.dashboard.turns import Busy
-from regression_pca.dashboard.widgets import components
+from regression_pca.dashboard.widgets import nodes
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
 from regression_pca.panels.choices import SELECTION, Choices
@@ -32,33 +33,18 @@ RETRY = Action("Try again", {"page.retry": True})
 def register(app: Dash, workspace: Workspace) -> None:
     for tab in TABS:
         for section in tab.sections:
-            outputs: Json = {
-                "cards": [Output(f"{panel.id}-body", "children") for panel in section.panels],
-                "shown": Output(f"{section.id}-shown", "data"),
-            }
+            id = f"{section.id}-section"
+            outputs = {part: Output(id, part) for part in ("cards", "shown")}
             if first := section is tab.sections[0]:
-                outputs |= {part: Output(f"{tab.id}-{part}", "children") for part in ("sidebar", "refusal", "lesson")}
-            app.callback(
-                output=outputs,
-                inputs=[Input(f"{section.id}-request", "data"), State(f"{section.id}-shown", "data")],
-                prevent_initial_call=True,
-            )(partial(_draw_first if first else _draw_later, workspace, tab, section))
-            told = ClientsideFunction("page", "shown")
-            app.clientside_callback(told, Input(f"{section.id}-shown", "data"), prevent_initial_call=True)
+                outputs |= {part: Output(f"{tab.id}-{part}", "nodes") for part in ("sidebar", "refusal", "lesson")}
+            app.callback(output=outputs, inputs=[Input(id, "request"), State(id, "shown")], prevent_initial_call=True)(
+                partial(_draw_first if first else _draw_later, workspace, tab, section)
+            )
 
-    @app.callback(Output("file", "children"), Input("file-request", "data"), prevent_initial_call=True)
-    def name_file(values: Json) -> list[Any]:
+    @app.callback(Output("file", "nodes"), Input("file", "request"), prevent_initial_call=True)
+    def name_file(values: Json) -> list[Node]:
         choices = workspace.choices(values)
         return _file(_unfiltered(workspace, choices), choices)
-
-    @app.callback(
-        Output({"explains": MATCH, "part": "text"}, "children"),
-        Input({"explains": MATCH, "part": "toggle"}, "n_clicks"),
-        prevent_initial_call=True,
-    )
-    def explain_panel(_: int) -> Any:
-        """Only on demand, because typesetting loads 2 MB of script."""
-        return dcc.Markdown(PANELS[ctx.triggered_id["explains"]][1].how, mathjax=True)
 
 
 def signature(choices: Choices, prefixes: Iterable[str]) -> str:
@@ -78,15 +64,15 @@ def _draw_first(workspace: Workspace, tab: Tab, section: Section, request: Json,
     except Exception as error:
         stays = before.get("drawn") == choices.get(KEY, "")
         result, refusal = None, _refusal(error, stays)
-        answer = {"cards": [no_update] * len(section.panels), "shown": {"cards": before.get("cards", {})}}
+        answer = {"cards": no_update, "shown": {"cards": before.get("cards", {})}}
         state = {"ok": False, "drawn": before.get("drawn"), "blank": not stays}
     answer["shown"] |= state | {"frame": frame, "section": section.id, "token": request.get("token")}
     unchanged = before.get("frame") == frame and before.get("ok") and state["ok"]
     table = None if unchanged or RETRY in refusal else _unfiltered(workspace, choices)
     example = EXAMPLES.get(choices.get(KEY, ""))
-    lesson = example.lesson if example and tab.id == example.choices["tab"] else None
+    lesson = [example.lesson] if example and tab.id == example.choices["tab"] else []
     return answer | {
-        "refusal": no_update if before.get("ok") and state["ok"] else components(refusal, f"{tab.id}-refusal"),
+        "refusal": no_update if before.get("ok") and state["ok"] else nodes(refusal, f"{tab.id}-refusal"),
         "sidebar": no_update if unchanged else _sidebar(tab, table, result, choices),
         "lesson": no_update if before.get("ok") and before.get("drawn") == choices.get(KEY, "") else lesson,
     }
@@ -99,7 +85,7 @@ def _draw_later(workspace: Workspace, tab: Tab, section: Section, request: Json,
             answer = _cards(tab, section, tab.result(workspace, choices), choices, shown or {})
     except Exception as error:
         items = _failure(error)
-        answer = {"cards": [components(items, panel.id) for panel in section.panels], "shown": {}}
+        answer = {"cards": {panel.id: nodes(items, panel.id) for panel in section.panels}, "shown": {}}
     answer["shown"] |= {"section": section.id, "token": request.get("token")}
     return answer
 
@@ -108,20 +94,20 @@ def _cards(tab: Tab, section: Section, result: Any, choices: Choices, shown: Jso
     """Only a card whose own choices have changed is drawn again."""
     wanted = {p.id: signature(choices, [f"{tab.id}.", f"{p.id}.", *p.uses]) for p in section.panels}
     drawn = shown.get("cards", {})
-    cards: list[Any] = []
-    for panel in section.panels:
+    cards = {}
+    for panel in (panel for panel in section.panels if drawn.get(panel.id) != wanted[panel.id]):
         try:
-            cards.append(no_update if drawn.get(panel.id) == wanted[panel.id] else _card(tab, panel, result, choices))
+            cards[panel.id] = _card(tab, panel, result, choices)
         except Exception as error:
-            cards.append(components(_failure(error), panel.id))
+            cards[panel.id] = nodes(_failure(error), panel.id)
             del wanted[panel.id]
     return {"cards": cards, "shown": {"cards": wanted}}
 
 
-def _card(tab: Tab, panel: Panel[Any], result: Any, choices: Choices) -> list[Any]:
+def _card(tab: Tab, panel: Panel[Any], result: Any, choices: Choices) -> list[Node]:
     view = signature(choices, [f"{tab.id}.", f"{panel.id}."])
     revisions = {"uirevision": view, "selectionrevision": view + signature(choices, [SELECTION])}
-    return components(panel.items(result, choices), panel.id, revisions)
+    return nodes(panel.items(result, choices), panel.id, revisions)
 
 
 def _failure(error: Exception) -> list[Item]:
@@ -149,17 +135,17 @@ def _unfiltered(workspace: Workspace, choices: Choices) -> Table | None:
     return None
 
 
-def _sidebar(tab: Tab, table: Table | None, result: Any, choices: Choices) -> Any:
+def _sidebar(tab: Tab, table: Table | None, result: Any, choices: Choices) -> list[Node]:
     try:
-        return components(tab.sidebar(table, result, choices), tab.id) if table or tab.id == "data" else []
+        return nodes(tab.sidebar(table, result, choices), tab.id) if table or tab.id == "data" else []
     except Exception as error:
         explain(error)
         return []
 
 
-def _file(table: Table | None, choices: Choices) -> list[Any]:
+def _file(table: Table | None, choices: Choices) -> list[Node]:
     key = choices.get(KEY, "")
     options = {} if key in EXAMPLES else {key: choices.get(NAME, "") or "your file"}
     options |= {other: e.file if other == key else f"{e.file}: {e.topic}" for other, e in EXAMPLES.items()}
     size = f"{count(len(table), 'row')} · {count(len(table.columns), 'column')}" if table else ""
-    return [*components([Select("do.example", "Data set", key, options, anchor="examples")], "file"), html.Span(size)]
+    return [*nodes([Select("do.example", "Data set", key, options, anchor="examples")], "file"), node("span", size)]

@@ -5,7 +5,8 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from regression_pca.dashboard.elements import Markup
+from regression_pca.dashboard import elements
+from regression_pca.dashboard.elements import Markup, Page, Slot
 from regression_pca.dashboard.settings import Settings
 from regression_pca.dashboard.tabs import TABS, Tab
 from regression_pca.export.html import tag
@@ -28,11 +29,8 @@ def page(settings: Settings, choices: dict[str, Any]) -> Component:
         "limit": settings.upload_bytes,
         "tooLarge": settings.too_large,
     }
-    stores = [
-        dcc.Store("start", data=start),
-        *map(dcc.Store, ("choices", "command", "reply", "pending", "file-request", "rows-drawn")),
-    ]
-    return html.Div([_header(), _notices(), html.Main([_tab(tab) for tab in TABS]), *stores], id="page")
+    main = html.Main([_tab(tab) for tab in TABS])
+    return Page(settings=start, children=[_header(), _notices(), main, dcc.Store("rows-drawn")])
 
 
 def _attributes(**given: str) -> dict[str, Any]:
@@ -67,9 +65,9 @@ def _header() -> Component:
     return html.Header(
         [
             html.H1("Regression & PCA"),
-            html.Div(id="file"),
-            Markup("".join(tools), className="actions"),
-            Markup(tag("div", *tabs, role="tablist", aria_label="Views"), className="tabs"),
+            Slot(id="file"),
+            Markup(html="".join(tools), className="actions"),
+            Markup(html=tag("div", *tabs, role="tablist", aria_label="Views"), className="tabs"),
         ]
     )
 
@@ -78,7 +76,7 @@ def _notices() -> Component:
     working = tag("div", tag("span"), tag("progress", max=1, aria_label="Progress"), id="progress", hidden=True)
     trouble = tag("div", id="trouble", role="alert", class_="notice")
     return html.Aside(
-        [Markup(working + trouble), html.Div(id="notice", role="alert", className="notice")],
+        [Markup(html=working + trouble), Slot(id="notice", role="alert", className="notice")],
         id="notices",
         **_attributes(aria_label="Messages"),
     )
@@ -93,13 +91,13 @@ def _tab(tab: Tab) -> Component:
             )
         )
     results = [
-        html.Div(id=f"{tab.id}-refusal", role="alert", className="notice refusal"),
-        html.Div(id=f"{tab.id}-lesson", className="lesson"),
+        Slot(id=f"{tab.id}-refusal", role="alert", className="notice refusal"),
+        Slot(id=f"{tab.id}-lesson", className="lesson"),
         html.Div(cards, className="cards"),
         *(_folded(section) for section in tab.sections if section.title),
     ]
     return html.Div(
-        [html.Div(id=f"{tab.id}-sidebar", className="sidebar"), html.Div(results, className="results")],
+        [Slot(id=f"{tab.id}-sidebar", className="sidebar"), html.Div(results, className="results")],
         id=f"{tab.id}-pane",
         className="pane",
         role="tabpanel",
@@ -108,10 +106,9 @@ def _tab(tab: Tab) -> Component:
 
 
 def _section(section: Section) -> Component:
-    stores = [dcc.Store(f"{section.id}-{role}") for role in ("request", "shown")]
-    cards = [_card(panel, html.H3 if section.title else html.H2) for panel in section.panels]
+    frames = [_frame(panel, "h3" if section.title else "h2") for panel in section.panels]
     lane = "slow" if section.slow else "quick"
-    return html.Div([*cards, *stores], className="section", **_attributes(data_section=section.id, data_lane=lane))
+    return elements.Section(id=f"{section.id}-section", name=section.id, lane=lane, frames=frames)
 
 
 def _folded(section: Section) -> Component:
@@ -123,21 +120,11 @@ def _folded(section: Section) -> Component:
         type="button",
         data_open=section.id,
     )
-    return html.Div([Markup(tag("h2", toggle)), html.Div(_section(section), className="cards")], className="folded")
+    return html.Div(
+        [Markup(html=tag("h2", toggle)), html.Div(_section(section), className="cards")], className="folded"
+    )
 
 
-def _card(panel: Panel[Any], heading: type[html.H2 | html.H3]) -> Component:
-    body = html.Div(
-        html.P("Working…", className="waiting") if panel.title else None, id=f"{panel.id}-body", className="body"
-    )
-    if not panel.title:
-        return html.Div(body, id=panel.id, className=f"bare {panel.id.rpartition('-')[2]}")
-    summary = html.Summary("How this works", id={"explains": panel.id, "part": "toggle"})
-    how = (
-        [html.Details([summary, html.Div(id={"explains": panel.id, "part": "text"})], className="how")]
-        if panel.how
-        else []
-    )
-    return html.Section(
-        [heading(panel.title), body, *how], id=panel.id, className="card wide" if panel.wide else "card"
-    )
+def _frame(panel: Panel[Any], heading: str) -> dict[str, str]:
+    look = f"bare {panel.id.rpartition('-')[2]}" if not panel.title else "card wide" if panel.wide else "card"
+    return {"id": panel.id, "className": look, "heading": heading, "title": panel.title, "how": panel.how}

@@ -1,4 +1,4 @@
-"""Files in and out. They go by plain HTTP, as a callback would hold them whole in memory, as base64."""
+"""What goes by plain HTTP: files, which a callback would hold whole in memory, and questions that redraw nothing."""
 
 import re
 from typing import Any
@@ -7,11 +7,13 @@ from urllib.parse import quote, unquote
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import ClientDisconnected, HTTPException
 
+from regression_pca.dashboard.commands import obey
 from regression_pca.dashboard.downloads import download
 from regression_pca.dashboard.failures import explain
 from regression_pca.dashboard.guard import visitor
 from regression_pca.dashboard.store import Part
 from regression_pca.dashboard.turns import Busy
+from regression_pca.dashboard.widgets import matching_columns
 from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
 
@@ -48,6 +50,16 @@ def register(server: Flask, workspace: Workspace) -> None:
         response.call_on_close(workspace.turns.hand_over())
         return response
 
+    @server.post(f"{prefix}command")
+    def command() -> Response:
+        return jsonify(obey(workspace, request.get_json()))
+
+    @server.post(f"{prefix}columns")
+    def columns() -> Response:
+        asked = request.get_json()
+        table = workspace.table(workspace.choices(asked.get("choices")))
+        return jsonify(matching_columns(table, asked.get("search"), str(asked.get("text") or ""), asked.get("value")))
+
     @server.get("/health")
     def health() -> str:
         """Outside the prefix, so that one check serves every deployment."""
@@ -61,6 +73,5 @@ def register(server: Flask, workspace: Workspace) -> None:
     def refuse(error: Exception) -> Any:
         if isinstance(error, HTTPException):
             return error
-        return jsonify(error=str(explain(error))), 400 if isinstance(error, InputError) else 503 if isinstance(
-            error, Busy
-        ) else 500
+        status = 400 if isinstance(error, InputError) else 503 if isinstance(error, Busy) else 500
+        return jsonify(error=str(explain(error))), status

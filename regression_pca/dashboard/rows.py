@@ -23,8 +23,8 @@ def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
         Output("rows-body", "children"),
         Output("rows-drawn", "data"),
-        Input("data-shown", "data"),
-        State("data-request", "data"),
+        Input("data-section", "shown"),
+        State("data-section", "request"),
         State("rows-drawn", "data"),
         prevent_initial_call=True,
     )
@@ -41,7 +41,7 @@ def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
         Output("grid", "getRowsResponse"),
         Input("grid", "getRowsRequest"),
-        State("data-request", "data"),
+        State("data-section", "request"),
     )
     def fetch(request: dict[str, Any] | None, asked: dict[str, Any]) -> Any:
         if not request:

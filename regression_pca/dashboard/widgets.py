@@ -1,33 +1,38 @@
-"""A panel's items as Dash components."""
+"""A panel's items as nodes of the page."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
-from dash import dcc, html, stringify_id
-from dash.development.base_component import Component
-
-from regression_pca.dashboard.elements import Markup, NativeInput
+from regression_pca.dashboard.elements import Node, markup, node
 from regression_pca.export import figures
 from regression_pca.export.html import render, render_all, tag
+from regression_pca.models.regression.expressions import quoted
+from regression_pca.panels.choices import MOST_OPTIONS
 from regression_pca.panels.content import Action, Beside, Chart, Fold, Item
 from regression_pca.panels.controls import Attach, Control, Count, Entry, Select, Switch
+from regression_pca.tables.table import Table
+
+SAVE_BUTTONS = "".join(
+    tag("button", kind.upper(), type="button", class_="tool", data_image=kind, aria_label=f"Save as {kind.upper()}")
+    for kind in ("svg", "png")
+)
 
 
-def components(items: Sequence[Item], place: str, revisions: Mapping[str, str] | None = None) -> list[Any]:
+def nodes(items: Sequence[Item], place: str, revisions: Mapping[str, str] | None = None) -> list[Node]:
     """`place` tells apart the controls that set one choice from different parts of the page.
 
     Plotly keeps the user's zoom, and its lasso's outline, for as long as their `revisions` stay the same.
     """
-    drawn: list[Any] = []
+    drawn: list[Node] = []
     for kind, run in groupby(items, _kind):
         if kind == "control":
-            drawn.append(html.Div([_control(item, place) for item in run], className="controls"))
+            drawn.append(node("div", *(_control(item, place) for item in run), className="controls"))
         elif kind == "action":
-            drawn.append(Markup(render_all(run, live=True), className="actions"))
+            drawn.append(markup(render_all(run, live=True), "actions"))
         elif kind == "markup":
-            drawn += [Markup(render(item, live=True), className=type(item).__name__.lower() + "-item") for item in run]
+            drawn += [markup(render(item, live=True), f"{type(item).__name__.lower()}-item") for item in run]
         else:
             drawn += [_block(item, place, revisions or {}) for item in run]
     return drawn
@@ -39,70 +44,66 @@ def _kind(item: Item) -> str:
     return "block" if isinstance(item, Chart | Beside | Fold) else "action" if isinstance(item, Action) else "markup"
 
 
-def _block(item: Item, place: str, revisions: Mapping[str, str]) -> Component:
+def _block(item: Item, place: str, revisions: Mapping[str, str]) -> Node:
     if isinstance(item, Beside):
-        return html.Div([html.Div(components(column, place, revisions)) for column in item.columns], className="beside")
+        columns = (node("div", *nodes(column, place, revisions)) for column in item.columns)
+        return node("div", *columns, className="beside")
     if isinstance(item, Fold):
-        return html.Details(
-            [html.Summary(item.title), *components(item.items, place)], className="fold", open=item.open
-        )
+        content = nodes(item.items, place)
+        return node("Fold", *content, id=item.title, title=item.title, className="fold", open=item.open)
     assert isinstance(item, Chart)
-    graph = dcc.Graph(
-        id={"chart": item.id, "panel": place},
-        figure=figures.figure(replace(item, layout={**item.layout, **revisions})),
-        config=figures.config(item),  # type: ignore[arg-type]
-        responsive=True,
-        style={"height": item.height},
-    )
-    tools = (
-        tag("button", kind.upper(), type="button", class_="tool", data_image=kind, aria_label=f"Save as {kind.upper()}")
-        for kind in ("svg", "png")
-    )
-    label: dict[str, Any] = {"aria-label": item.description}
-    return html.Figure([graph, Markup("".join(tools), className="tools")], id=item.id, className="chart", **label)
+    figure = figures.figure(replace(item, layout={**item.layout, **revisions})) | {"config": figures.config(item)}
+    parts = node("Plot", figure=figure, height=item.height), markup(SAVE_BUTTONS, "tools")
+    return node("figure", *parts, id=item.id, className="chart", **{"aria-label": item.description})
 
 
-def _control(control: Any, place: str) -> Component:
+def _control(control: Any, place: str) -> Node:
     id = f"{place}:{control.name}"
-    named = {"id": id, "data-choice": control.name, "data-resets": " ".join(control.resets)}
-    label, parts = html.Label(control.label, htmlFor=id), list[Component]()
+    named = {"id": id, "data-choice": control.name, "data-resets": " ".join(control.resets), "value": control.value}
+    label, parts = node("label", control.label, htmlFor=id), list[Node]()
     match control:
         case Switch():
-            parts = [NativeInput(named | {"type": "checkbox"}, control.value), label]
+            parts = [node("Input", **named, type="checkbox"), label]
         case Select():
-            parts = _menu(control, place)
+            parts = [label, _menu(control, id)]
         case Entry():
             typed = {"type": None if control.long else "text", "spellCheck": False, "autoComplete": "off"}
-            parts = [label, NativeInput(named | typed | {"placeholder": control.placeholder}, control.value)]
+            parts = [label, node("Input", **named, **typed, placeholder=control.placeholder)]
         case Count():
             span = named | {"min": control.low, "max": control.high, "required": True}
-            slider = NativeInput(
-                span | {"type": "range", "id": f"{id}:slider", "aria-label": control.label}, control.value
-            )
-            parts = [label, NativeInput(span | {"type": "number"}, control.value), slider]
+            slider = span | {"id": f"{id}:slider", "aria-label": control.label}
+            parts = [label, node("Input", **span, type="number"), node("Input", **slider, type="range")]
         case Attach():
-            parts = [Markup(_attachment(control))]
-    anchor: dict[str, Any] = {"id": control.anchor} if control.anchor else {}
-    return html.Div(parts, className=f"field {type(control).__name__.lower()}", **anchor)
+            parts = [markup(_attachment(control))]
+    return node("div", *parts, key=id, id=control.anchor or None, className=f"field {type(control).__name__.lower()}")
 
 
-def _menu(control: Select, place: str) -> list[Component]:
-    id = {"control": control.name, "search": control.search, "resets": " ".join(control.resets), "place": place}
-    menu = dcc.Dropdown(
-        dropdown_options(control.options),
-        control.value,
-        id=id,
-        multi=isinstance(control.value, list),
-        clearable=bool(control.empty),
-        placeholder=control.empty or "choose…",
-        searchable=len(control.options) > 10,
-        search_order="original",
-        maxHeight=320,
+def _menu(control: Select, id: str) -> Node:
+    dropdown = {
+        "id": id,
+        "options": _options(control.options),
+        "value": control.value,
+        "multi": isinstance(control.value, list),
+        "clearable": bool(control.empty),
+        "placeholder": control.empty or "choose…",
+        "searchable": len(control.options) > 10,
+        "search_order": "original",
+        "maxHeight": 320,
+    }
+    return node("Menu", choice=control.name, resets=" ".join(control.resets), search=control.search, dropdown=dropdown)
+
+
+def matching_columns(table: Table, search: str, typed: str, value: Any) -> list[dict[str, Any]]:
+    """The options of a menu of very many columns: those chosen, and those that match what is typed."""
+    wanted = typed.casefold()
+    found = (c.name for c in table.columns if wanted in c.name.casefold() and (c.numeric or search != "numbers"))
+    chosen = {text: text for text in (value if isinstance(value, list) else [value]) if isinstance(text, str)}
+    return _options(
+        chosen | {quoted(name) if search == "terms" else name: name for name in islice(found, MOST_OPTIONS)}
     )
-    return [html.Label(control.label, htmlFor=stringify_id(id)), menu]
 
 
-def dropdown_options(options: Any) -> list[Any]:
+def _options(options: Mapping[Any, str]) -> list[dict[str, Any]]:
     return [{"label": label, "value": value} for value, label in options.items()]
 
 

@@ -159,15 +159,15 @@ RING = {"size": 11, "symbol": "circle-open", "color": "#e0218a", "line": {"width
 
 
 def dots(x: Floats, y: Floats, table: Table, positions: Positions, marker: dict[str, Any]) -> Trace:
-    return {
+    named = {"hovertext": [plain(name, 60) for name in table.row_names(positions)]} if table.reading.label else {}
+    return named | {
         "type": "scatter",
         "mode": "markers",
         "x": x,
         "y": y,
         "marker": marker,
         "customdata": (positions + 1).tolist(),
-        "hovertext": [plain(name, 60) for name in table.row_names(positions)],
-        "hovertemplate": "<b>%{hovertext}</b><br>%{x}, %{y}<extra></extra>",
+        "hovertemplate": f"<b>{'%{hovertext}' if named else 'Row %{customdata:,}'}</b><br>%{{x}}, %{{y}}<extra></extra>",
         "showlegend": False,
     }
 

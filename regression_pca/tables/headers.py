@@ -13,11 +13,12 @@ from regression_pca.wording import listing
 
 def are_years(first: Record, others: Sequence[Record], columns: Sequence[int]) -> bool:
     """Whether a row is years in order, over rows that are not."""
+    if not columns or not all(1800 <= _value(first.cell(at)) <= 2100 for at in columns):
+        return False
     head, body = _numbers(first, others, columns)
     steps = np.diff(head)
-    years = len(head) == len(columns) > 0 and np.all((head % 1 == 0) & (head >= 1800) & (head <= 2100))
     yearlike = np.all((body % 1 == 0) & (body > 1700) & (body < 2200), axis=1)
-    return bool(years and (np.all(steps > 0) or np.all(steps < 0)) and yearlike.mean() < 0.4)
+    return bool(np.all(head % 1 == 0) and (np.all(steps > 0) or np.all(steps < 0)) and yearlike.mean() < 0.4)
 
 
 def names_by_numbers(first: Record, others: Sequence[Record], columns: Sequence[int]) -> bool:

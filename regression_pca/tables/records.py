@@ -17,6 +17,7 @@ _NUMBERS = [re.compile(pattern) for pattern in numerals.NUMBER.values()]
 _DATES = [re.compile(spelling) for spelling in dates.SPELLINGS]
 # Words such as Na and missing may be a column's name, so they do not count as gaps here.
 _GAP = re.compile(rf"(?!Na$|[Mm]issing$|[Nn]one$)(?:{numerals.MISSING})|(?i:[-+]?inf)|={{3,}}")
+_BARE_ROW = re.compile(r"-?\d++(?:\.\d++)?+(?:\0-?\d++(?:\.\d++)?+)*+")  # most rows, at a tenth of the cost
 _FLAG = re.compile(rf"|{numerals.FLAG}|[*†‡(\[].*")
 _COMMENT = re.compile(r"\s*(#(?!\d+\s*$|[0-9A-Fa-f]{6}\s*$)|//)")  # but not an order number or a colour
 
@@ -41,11 +42,12 @@ class Record:
 
     @cached_property
     def looks(self) -> list[Look]:
-        return [look(cell) for cell in self.cells[:JUDGED]]
+        cells = self.cells[:JUDGED]
+        return ["number"] * len(cells) if _BARE_ROW.fullmatch("\0".join(cells)) else [look(cell) for cell in cells]
 
     @cached_property
     def filled(self) -> list[str]:
-        return [text for cell in self.cells[:JUDGED] if (text := cell.strip())]
+        return list(filter(None, map(str.strip, self.cells[:JUDGED])))
 
     @cached_property
     def blank(self) -> bool:

@@ -140,7 +140,7 @@ def test_two_quick_commands_both_count(page):
 
 def test_a_section_whose_request_is_lost_stays_dimmed_until_it_is_redrawn(page):
     page.run("""window.real = fetch;
-        fetch = (to, how) => (how?.body?.includes('numerics-request') ? Promise.reject(new Error()) : real(to, how))""")
+        fetch = (to, how) => (how?.body?.includes('numerics-section') ? Promise.reject(new Error()) : real(to, how))""")
     page.choose("Data set", "cats")
     assert page.all("[data-section=numerics][data-stale]")
     assert "did not respond" in page.errors()[0]

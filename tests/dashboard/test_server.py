@@ -58,7 +58,7 @@ def test_another_visitor_gets_nothing_even_with_the_key(address):
     assert "more salary" in owner.draw(choices)
     assert GONE in other.draw(choices)
     assert GONE in other.post("export", json={"kind": "analysis", "choices": choices}).text
-    other.call("command", {"name": "do.remove", "value": True, "choices": choices})
+    other.command("do.remove", True, choices)
     assert "more salary" in owner.draw(choices)
 
 
@@ -130,7 +130,7 @@ def test_uploads_are_private_and_can_be_removed(address, settings):
     choices = visitor.open(SECRET)
     visitor.upload(b"not a table")
     assert settings.folder.stat().st_mode & 0o077 == 0
-    visitor.call("command", {"name": "do.remove", "value": True, "choices": choices})
+    visitor.command("do.remove", True, choices)
     assert not list(settings.folder.iterdir())
     assert GONE in visitor.draw(choices)
 

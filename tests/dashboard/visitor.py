@@ -10,9 +10,8 @@ class Visitor:
         self.address, self.session = address.rstrip("/") + "/", requests.Session()
         self.session.trust_env = False
         self.get("")
-        self.callbacks = {
-            c["inputs"][0]["id"]: c for c in self.get("_dash-dependencies").json() if not c["clientside_function"]
-        }
+        callbacks = self.get("_dash-dependencies").json()
+        self.callbacks = {c["inputs"][0]["id"]: c for c in callbacks if c["inputs"][0]["property"] == "request"}
 
     def get(self, path, **more):
         return self.session.get(self.address + path, timeout=120, **more)
@@ -23,9 +22,16 @@ class Visitor:
     def upload(self, content, name="table.csv", **headers):
         return self.post("upload", data=content, headers={"X-File-Name": name, **headers})
 
-    def call(self, store, value, state=None):
-        """The outputs of the callback that a store sets off."""
-        callback = self.callbacks[store]
+    def command(self, name, value, choices):
+        return self.post("command", json={"name": name, "value": value, "choices": choices}).json()
+
+    def open(self, content, name="table.csv"):
+        """The choices that show a file."""
+        return self.command("do.open", self.upload(content, name).json()["key"], {})["change"]
+
+    def draw(self, choices, section="regression"):
+        """All that a section sends, as text."""
+        callback = self.callbacks[f"{section}-section"]
         outputs = [
             dict(zip(("id", "property"), name.split("."), strict=True))
             for name in callback["output"].strip(".").split("...")
@@ -33,19 +39,10 @@ class Visitor:
         body = {
             "output": callback["output"],
             "outputs": outputs,
-            "inputs": [callback["inputs"][0] | {"value": value}],
-            "state": [callback["state"][0] | {"value": state}],
-            "changedPropIds": [f"{store}.data"],
+            "inputs": [callback["inputs"][0] | {"value": {"choices": choices}}],
+            "state": [callback["state"][0] | {"value": None}],
+            "changedPropIds": [f"{section}-section.request"],
         }
         answer = self.post("_dash-update-component", json=body)
         answer.raise_for_status()
-        return answer.json()["response"]
-
-    def open(self, content, name="table.csv"):
-        """The choices that show a file."""
-        key = self.upload(content, name).json()["key"]
-        return self.call("command", {"name": "do.open", "value": key, "choices": {}})["reply"]["data"]["change"]
-
-    def draw(self, choices, section="regression"):
-        """All that a section sends, as text."""
-        return json.dumps(self.call(f"{section}-request", {"choices": choices}), ensure_ascii=False)
+        return json.dumps(answer.json()["response"], ensure_ascii=False)

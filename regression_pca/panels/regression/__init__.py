@@ -26,11 +26,8 @@ from regression_pca.panels.regression import (
 )
 
 SECTIONS = (
-    Section(
-        "regression",
-        [headline.PANEL, fitted_line.PANEL, residuals.PANEL, coefficients.PANEL, summary.PANEL, selection.PANEL],
-    ),
-    Section("shape", [observed.PANEL, histogram.PANEL, quantiles.PANEL]),
+    Section("regression", [headline.PANEL, fitted_line.PANEL, residuals.PANEL, coefficients.PANEL, selection.PANEL]),
+    Section("shape", [summary.PANEL, observed.PANEL, histogram.PANEL, quantiles.PANEL]),
     Section("geometry", [projection.PANEL]),
     Section("numerics", [solvers.PANEL], slow=True),
     Section(
