@@ -160,6 +160,7 @@ RING = {"size": 11, "symbol": "circle-open", "color": "#e0218a", "line": {"width
 
 def dots(x: Floats, y: Floats, table: Table, positions: Positions, marker: dict[str, Any]) -> Trace:
     named = {"hovertext": [plain(name, 60) for name in table.row_names(positions)]} if table.reading.label else {}
+    who = "%{hovertext}" if named else "Row %{customdata:,}"
     return named | {
         "type": "scatter",
         "mode": "markers",
@@ -167,7 +168,7 @@ def dots(x: Floats, y: Floats, table: Table, positions: Positions, marker: dict[
         "y": y,
         "marker": marker,
         "customdata": (positions + 1).tolist(),
-        "hovertemplate": f"<b>{'%{hovertext}' if named else 'Row %{customdata:,}'}</b><br>%{{x}}, %{{y}}<extra></extra>",
+        "hovertemplate": f"<b>{who}</b><br>%{{x}}, %{{y}}<extra></extra>",
         "showlegend": False,
     }
 

@@ -63,41 +63,48 @@ class Cells:
         return replace(self, columns=columns, lines=self.lines[keep], notes=(*self.notes, *notes))
 
 
-def gather(records: Iterable[Record], layout: Layout, skip_ragged: bool) -> Cells:
-    """Records as columns. A record of the wrong width is refused, since its values may have shifted."""
-    width = layout.width
-    remarks: list[Record] = []
-    ragged: list[Record] = []
-    named = max((at + 1 for at, name in enumerate(layout.names) if name), default=width)
+class Gatherer:
+    """Makes columns of records. A record of the wrong width is refused, since its values may have shifted."""
 
-    def keep(record: Record) -> bool:
-        if len(record.cells) == width or not any(map(str.strip, record.cells)):
+    def __init__(self, layout: Layout, skip_ragged: bool) -> None:
+        self._width, self._skip_ragged = layout.width, skip_ragged
+        self._named = max((at + 1 for at, name in enumerate(layout.names) if name), default=layout.width)
+        self._comments: dict[int, Record] = {}  # by line, as lines may be gathered twice, and in any order
+        self._ragged: dict[int, Record] = {}
+
+    def gather(self, records: Iterable[Record]) -> tuple[pa.Table, Lines]:
+        """The cells as text, and each row's line."""
+        width, kept = self._width, filter(self._keeps, records)
+        chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+        lines: list[int] = []
+        while batch := list(islice(kept, max(200_000 // width, 100))):
+            lines += [record.line for record in batch]
+            rows = [record.cells + [""] * (width - len(record.cells)) for record in batch]
+            for chunk, cells in zip(chunks, zip(*rows, strict=False), strict=False):
+                text = pa.array(cells, pa.string())
+                chunk.append(pc.if_else(pc.equal(text, ""), None, text))
+        columns = {str(at): pa.chunked_array(chunk, pa.string()) for at, chunk in enumerate(chunks)}
+        return pa.table(columns), np.array(lines, np.int32)
+
+    @property
+    def notes(self) -> list[str]:
+        passed = {"as a comment": self._comments, "for the wrong number of cells": self._ragged}
+        return [note for why, found in passed.items() for note in skipped([found[at] for at in sorted(found)], why)]
+
+    def _keeps(self, record: Record) -> bool:
+        width, cells = self._width, record.cells
+        if len(cells) == width or not any(map(str.strip, cells)):
             return True
-        if len(record.cells) >= named and not any(map(str.strip, record.cells[width:])):
+        if len(cells) >= self._named and not any(map(str.strip, cells[width:])):
             return True
-        if record.commented or (
-            len(record.cells) == 1 < width - 1
-            and record.looks[0] in ("word", "gap")
-            and not re.search(r"[,;]\d", record.cells[0])
-        ):
-            remarks.append(record)
-        elif skip_ragged:
-            ragged.append(record)
+        remark = len(cells) == 1 < width - 1 and record.looks[0] in ("word", "gap")
+        if record.commented or (remark and not re.search(r"[,;]\d", cells[0])):
+            self._comments[record.line] = record
+        elif self._skip_ragged:
+            self._ragged[record.line] = record
         else:
             raise ragged_row(record, width)
         return False
-
-    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
-    lines: list[int] = []
-    kept = filter(keep, records)
-    while batch := list(islice(kept, max(200_000 // width, 100))):
-        lines += [record.line for record in batch]
-        rows = [record.cells + [""] * (width - len(record.cells)) for record in batch]
-        for chunk, cells in zip(chunks, zip(*rows, strict=False), strict=False):
-            text = pa.array(cells, pa.string())
-            chunk.append(pc.if_else(pc.equal(text, ""), None, text))
-    notes = (*skipped(remarks, "as a comment"), *skipped(ragged, "for the wrong number of cells"))
-    return Cells(layout.names, [pa.chunked_array(chunk, pa.string()) for chunk in chunks], np.array(lines, int), notes)
 
 
 def ragged_row(record: Record, width: int) -> InputError:

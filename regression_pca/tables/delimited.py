@@ -13,7 +13,8 @@ import pyarrow as pa
 
 from regression_pca.errors import InputError
 from regression_pca.tables import decimals, slabs
-from regression_pca.tables.cells import MOST_COLUMNS, Cells, gather, ragged_row
+from regression_pca.tables.cells import MOST_COLUMNS, Cells, Gatherer, ragged_row
+from regression_pca.tables.cutting import Cut, Cutter
 from regression_pca.tables.encoding import Bytes, to_utf8
 from regression_pca.tables.footer import find_end
 from regression_pca.tables.identifiers import IDENTIFIER, ROW_NAMES
@@ -22,7 +23,6 @@ from regression_pca.tables.options import SEPARATORS, ReadOptions
 from regression_pca.tables.preamble import find_start
 from regression_pca.tables.records import JUDGED, Record, skipped
 
-_LINE = re.compile(rb"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _SPACED = {
     " ": re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)', re.ASCII),
     "  ": re.compile(r'"((?:[^"]|"")*+)"|(\S++(?: (?!")\S++)*+)', re.ASCII),
@@ -35,8 +35,8 @@ def cut(raw: Bytes, options: ReadOptions) -> tuple[Cells, Layout, ReadOptions]:
     start = len(codecs.BOM_UTF8) if data[:3] == codecs.BOM_UTF8 else 0
     stop = len(data) - (data[-1:] == b"\x1a")
     if options.last_line:
-        stop = start + sum(map(len, islice(_lines(data, start, stop), options.last_line)))
-    head = _sample(_lines(data, start, stop), options.header or 0)
+        stop = start + sum(map(len, islice(slabs.lines(data, start, stop), options.last_line)))
+    head = _sample(slabs.lines(data, start, stop), options.header or 0)
     more = start + sum(map(len, head)) < stop
     separator = options.separator or _separator(head[max((options.header or 1) - 1, 0) :])
     records = list(_records(head, separator, 1))
@@ -53,10 +53,7 @@ def cut(raw: Bytes, options: ReadOptions) -> tuple[Cells, Layout, ReadOptions]:
     footer: list[Record] = []
     if not options.last_line:
         stop, footer = _footer(data, start, stop, separator, layout, max(map(len, head)))
-    cells = _cut_in_arrow(data, (start, stop), layout, records, replace(options, separator=separator))
-    if cells is None:
-        body = _records(_lines(data, start, stop), separator, layout.first_line, checked=True)
-        cells = gather(body, layout, options.skip_ragged)
+    cells = _cut_rows(data, (start, stop), layout, records, replace(options, separator=separator))
     name = next((name for name, mark in SEPARATORS.items() if mark == separator), separator)
     guessed = options.separator is None and separator != "," and layout.width > 1
     notes = [f"Separator: {name.replace('-', ' ')}."] if guessed else []
@@ -70,10 +67,6 @@ def _split_number(rows: Sequence[Record]) -> bool:
     numbered = [row.cell(0) for row in rows] == [str(at + 1) for at in range(len(rows))]
     pairs = ([",".join(row.cells[at : at + 2]) for row in rows] for at in range(numbered, len(rows[0].looks) - 1))
     return any(all(re.fullmatch(r"\W*\d+,\d+(\.\d+)?", text) for text in pair) for pair in pairs)
-
-
-def _lines(data: Bytes, start: int, stop: int) -> Iterator[bytes]:
-    return (line.group() for line in _LINE.finditer(data, start, stop))
 
 
 def _sample(lines: Iterator[bytes], preamble: int) -> list[bytes]:
@@ -177,42 +170,41 @@ def _footer(
 ) -> tuple[int, list[Record]]:
     """Where the data stops, and the records after it."""
     begin = max(start, stop - max(min(SAMPLE * longest, SAMPLE_BYTES), 8 * longest))
-    tail = list(_lines(data, begin, stop))[begin > start :]
+    tail = list(slabs.lines(data, begin, stop))[begin > start :]
     records = list(_records(tail, separator, 0))
     footer = records[find_end(records, layout) :]
     if not footer:
         return stop, []
     stop -= sum(map(len, tail[footer[0].line :]))
     written = [record for record in footer if not record.blank]
-    offset = (
-        layout.first_line + slabs.count_lines(data, start, stop, slabs.line_end(data, start, stop)) - footer[0].line
-        if written
-        else 0
-    )
+    offset = layout.first_line + slabs.count_lines(data, start, stop) - footer[0].line if written else 0
     return stop, [replace(record, line=record.line + offset) for record in written]
 
 
-def _cut_in_arrow(
+def _cut_rows(
     data: Bytes, span: tuple[int, int], layout: Layout, sample: Sequence[Record], options: ReadOptions
-) -> Cells | None:
-    """None unless every line is one row of the table's width; `gather` then mends the rows or names the fault."""
-    separator = str(options.separator)
-    # Arrow knows neither runs of spaces nor a space before an opening quote.
-    unknown = (
-        [b"  ", b"\t", b"\n "] if separator == " " else [f'{separator} "'.encode()] * (data.find(b'"', *span) >= 0)
-    )
-    if separator == "  " or any(data.find(gap, *span) >= 0 for gap in unknown):
-        return None
+) -> Cells:
+    separator, gatherer = str(options.separator), Gatherer(layout, options.skip_ragged)
+
+    def is_row(line: bytes) -> bool:
+        (record,) = _records([line], separator, 0)
+        closed = _well_quoted([line.decode(errors="replace")], separator)
+        return closed and layout.fits(record) and (layout.is_data(record) or not layout.valued)
+
+    def by_line(slab: slabs.Slab) -> Cut:
+        lines = slabs.lines(data, slab.start, slab.stop)
+        return gatherer.gather(_records(lines, separator, slab.lines.start, checked=True))
+
     rows = [record for record in sample if record.line >= layout.first_line and len(record.cells) == layout.width]
     likely = [at for at in range(layout.width) if layout.valued.get(at) == "number" or at >= JUDGED]
     cells = pa.array([record.cells[at] for record in rows[:100] for at in likely[:JUDGED]], pa.string())
     mark = options.decimal or decimals.vote([cells]) or ("." if separator == "," else None)
     # Identifiers stay text for now, as long ones do not fit a float.
     numbers = [at for at in likely if not IDENTIFIER.fullmatch(layout.names[at])] if mark and not options.kinds else []
-    columns = slabs.cut_rows(data, *span, separator, layout.width, numbers, mark or ".")
-    if columns is None:
-        return None
-    lines = np.arange(layout.first_line, layout.first_line + len(columns[0]), dtype=np.int32)
+    fractions = [at for at in numbers if at < JUDGED and any(str(mark) in row.cells[at] for row in rows[:100])]
+    quoted = separator not in _SPACED and data.find(b'"', *span) >= 0
+    parts = slabs.divide(data, *span, layout.first_line, layout.width, is_row if quoted else None)
+    columns, lines = Cutter(data, separator, mark or ".", layout.width, by_line).columns(parts, numbers, fractions)
     # Numbers that were read with a mark settle it for the rest of the file.
     settled = any(np.any(np.abs(np.modf(c[:1_000])[0]) > 0) for c in columns[:JUDGED] if isinstance(c, np.ndarray))
-    return Cells(layout.names, columns, lines, mark=mark if settled else None)
+    return Cells(layout.names, columns, lines, tuple(gatherer.notes), mark if settled else None)

@@ -74,10 +74,11 @@ def sort_keys(column: Column) -> Floats:
 def read(name: str, cells: pa.Array, kind: Kind | None) -> tuple[Column, list[str]]:
     """Trimmed cells of a file as a text column. A kind that the user gave keeps every spelling apart."""
     remarks = []
-    missing = numerals.matches(cells, MISSING)
-    if missing.any():
+    suspects = pc.unique(cells) if kind_of(cells) == "category" else cells  # each spelling need be judged only once
+    if len(found := pc.unique(suspects.filter(numerals.matches(suspects, MISSING)))):
+        missing = np.asarray(pc.is_in(cells, found))
         others = pc.unique(cells.filter(~missing)[:5_000]).drop_null().to_pylist()
-        codes = [code for code in pc.unique(cells.filter(missing)).to_pylist() if code]
+        codes = [code for code in found.to_pylist() if code]
         if real := [code for code in codes if _is_value(code, others)]:
             missing = missing & ~np.asarray(pc.is_in(cells, pa.array(real)))
             remarks.append(f"{listing(map(quote, real))} kept as a value, like the codes around it")

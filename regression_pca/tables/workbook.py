@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from regression_pca import progress
 from regression_pca.errors import InputError
 from regression_pca.tables import decimals
-from regression_pca.tables.cells import Cells, gather
+from regression_pca.tables.cells import Cells, Gatherer
 from regression_pca.tables.footer import find_end
 from regression_pca.tables.layout import SAMPLE, Layout
 from regression_pca.tables.options import ReadOptions
@@ -47,7 +47,9 @@ def cut(path: Path, options: ReadOptions) -> tuple[Cells, Layout, ReadOptions, t
         raise InputError(f"Sheet {quote(sheet)}: {error.problem}", error.remedy, error.option or "sheet") from None
     tail = list(records(max(layout.first_line - 1, len(rows) - SAMPLE), len(rows)))
     footer = [] if options.last_line else tail[find_end(tail, layout) :]
-    cells = gather(records(layout.first_line - 1, len(rows) - len(footer)), layout, options.skip_ragged)
+    gatherer = Gatherer(layout, options.skip_ragged)
+    text, lines = gatherer.gather(records(layout.first_line - 1, len(rows) - len(footer)))
+    cells = Cells(layout.names, text.columns, lines, tuple(gatherer.notes))
     others = [quote(name) for name in sheets if name != sheet]
     notes = [f"Read sheet {quote(sheet)}; the workbook also has {listing(others)}."] if others else []
     below = skipped([record for record in footer if not record.blank], "below the data")

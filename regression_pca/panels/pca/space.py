@@ -22,7 +22,11 @@ def build(result: Components, choices: Choices) -> list[Item]:
     def markers(part: Positions, marker: dict[str, object]) -> Trace:
         x, y, z = (result.points(part) @ weights).T
         flat = dots(x, y, result.table, result.rows.positions(part), marker)
-        return flat | {"type": "scatter3d", "z": z, "hovertemplate": flat["hovertemplate"].replace("%{y}", "%{y}, %{z}")}
+        return flat | {
+            "type": "scatter3d",
+            "z": z,
+            "hovertemplate": flat["hovertemplate"].replace("%{y}", "%{y}, %{z}"),
+        }
 
     part = sample_of(result.n, ALL_POINTS)
     groups, shade = colouring(result, colour_choice(result, choices).value)
