@@ -70,21 +70,25 @@ window.regression_pca = (() => {
     return element(type ? "input" : "textarea", { ...attributes, type, ref: box });
   }
 
-  // Dash's dropdown. What the user has done to it holds until the server draws it again.
-  function Menu({ choice, resets, search, dropdown }) {
-    const [own, setOwn] = useState({});
-    const keep = (changes) => setOwn((before) => ({ of: dropdown, now: { ...(before.of === dropdown && before.now), ...changes } }));
-    const properties = { ...dropdown, ...(own.of === dropdown && own.now) };
-    const typed = useRef();
+  // Dash's dropdown. A value that the user picks holds until the server draws the menu again, and a search until it ends.
+  function Menu(given) {
+    const [, refresh] = useState();
+    const menu = useRef({}).current; // the dropdown holds on to its first setProps, so that reads everything from here
+    if (menu.dropdown !== given.dropdown) Object.assign(menu, given, { own: menu.own?.search_value ? menu.own : {}, value: given.dropdown.value });
+
     async function setProps(changes) {
-      keep(changes);
-      if ("value" in changes) page.choose(choice, changes.value ?? "", resets);
-      if (!search || !("search_value" in changes)) return;
-      const text = (typed.current = changes.search_value);
-      const options = await page.post("columns", { search, text, value: properties.value }).catch(() => null);
-      if (options && typed.current === text) keep({ options });
+      if ("value" in changes) page.choose(menu.choice, (menu.value = changes.value) ?? "", menu.resets);
+      if ("search_value" in changes) menu.own.search_value = changes.search_value;
+      refresh({});
+      if (!menu.search || !changes.search_value) return;
+      const asked = { search: menu.search, text: changes.search_value, value: menu.value };
+      const options = await page.post("columns", asked).catch(() => null);
+      if (options && menu.own.search_value === asked.text) refresh((menu.own.options = options));
     }
-    return element(dash_core_components.Dropdown, { ...properties, setProps });
+    // The options that were drawn stay on offer: the dropdown would unpick a value that is not among them.
+    const found = (menu.own.options ?? []).filter(({ value }) => !menu.dropdown.options.some((option) => option.value === value));
+    const options = found.length ? [...menu.dropdown.options, ...found] : menu.dropdown.options;
+    return element(dash_core_components.Dropdown, { ...menu.dropdown, ...menu.own, value: menu.value, options, setProps });
   }
 
   function Plot({ figure, height }) {

@@ -1,4 +1,4 @@
-"""Rows are worked on in blocks that fit the processor's cache."""
+"""Rows are worked on in blocks that fit the processor's cache, and are large enough for threads seldom to wait."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -9,7 +9,7 @@ from regression_pca.parallel import spread
 
 Result = TypeVar("Result")
 
-CELLS = 1 << 17
+CELLS = 1 << 19
 MOST_ROWS = 1 << 16
 
 

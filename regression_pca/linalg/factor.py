@@ -11,6 +11,10 @@ from scipy.linalg import lapack
 from regression_pca.linalg import Floats
 from regression_pca.parallel import serial_blas
 
+# Cholesky's rounding error is about a column's variance inflation times the precision, so this keeps 14 digits.
+MOST_INFLATION = 100
+QUICKER_FROM = 1_000, 6  # rows and columns
+
 
 def triangle(a: Floats, overwrite: bool = False) -> Floats:
     """The square R of a = QR, padded with zeros if `a` is wide."""
@@ -20,6 +24,16 @@ def triangle(a: Floats, overwrite: bool = False) -> Floats:
         packed = lapack.dgeqrf(a, lwork=64 * width, overwrite_a=overwrite)[0]
         r[: len(a)] = np.triu(packed[:width])
     return r
+
+
+def _cholesky(a: Floats) -> Floats | None:
+    """The same R from aᵀa, in a third of the time, if the columns are far enough from dependent to allow it."""
+    gram = np.dot(a.T, a)  # `@` keeps the GIL when its result is small
+    squares = np.diag(gram)
+    if not (squares.min() > 1e-200 and squares.max() < 1e200):
+        return None
+    r, failed = lapack.dpotrf(gram)
+    return None if failed or not np.max(squares * np.sum(lapack.dtrtri(r)[0] ** 2, axis=1)) < MOST_INFLATION else r
 
 
 def norms(a: Floats) -> Floats:
@@ -46,7 +60,8 @@ class Factor:
             block -= shift
             if weights is not None:
                 block *= np.sqrt(weights)[:, None]
-        return cls(triangle(block, overwrite=True), shift, len(block))
+            r = _cholesky(block) if np.all(np.greater_equal(block.shape, QUICKER_FROM)) else None
+        return cls(triangle(block, overwrite=True) if r is None else r, shift, len(block))
 
     @classmethod
     def merge(cls, factors: Sequence["Factor"]) -> "Factor":

@@ -54,9 +54,6 @@ def finite(name: str, values: Floats, codes: Sequence[str]) -> Reading:
         if number is not None and (coded := values == number[0]).any():
             values = np.where(coded, np.nan, values)
             remarks.append(f"{quote(code)} read as missing")
-    with np.errstate(all="ignore"):
-        if np.isfinite(np.einsum("i->", values)):  # the quickest sum; it rules out both gaps and infinities
-            return Column(name, "number", values).counted(0), remarks
     if (infinite := np.isinf(values)).any():
         values = np.where(infinite, np.nan, values)
         remarks.append("infinite values read as missing")

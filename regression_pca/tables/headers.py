@@ -100,6 +100,8 @@ def _qualified(names: list[str], header: Record, extra: Sequence[Record]) -> lis
 def distinct(names: Sequence[str], places: Sequence[int]) -> tuple[list[str], list[str]]:
     """Names made non-empty and unique, and notes on those that changed."""
     taken, seen = set(names), Counter[str]()
+    if len(taken) == len(names) and "" not in taken:
+        return list(names), []
     final = []
     for name, place in zip(names, places, strict=True):
         base = new = name or f"column_{place + 1}"

@@ -61,7 +61,11 @@ class Rows:
 
     def take(self, values: Floats, part: Part = ALL) -> Floats:
         """A column's values on some of the rows in use."""
-        return values[part] if self.index is None else values[self.index[part]]
+        if self.index is None:
+            return values[part]
+        index = self.index[part]
+        unbroken = isinstance(part, slice) and len(index) and index[-1] - index[0] == len(index) - 1
+        return values[index[0] : index[-1] + 1] if unbroken else values[index]
 
     def positions(self, part: Part = ALL) -> Positions:
         """Where some of the rows in use stand in the table."""

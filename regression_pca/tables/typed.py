@@ -79,8 +79,11 @@ def _table(name: str, names: Sequence[str], data: Sequence[Any], options: ReadOp
         raise InputError(f"{name} has no rows of data.", "Give a table with rows.")
     names, notes = distinct(names, range(len(names)))
     kinds = dict(options.kinds)
-    readings = []
-    for title, values in zip(names, data, strict=True):
+    readings: list[Reading] = []
+    for title, values, complete in zip(names, data, _complete(data), strict=True):
+        if complete and not options.missing and title not in kinds:
+            readings.append((Column(title, "number", values).counted(0), []))
+            continue
         text = isinstance(values, pa.Array | pa.ChunkedArray) and "string" in str(values.type)[:12]
         reading = None if text and as_file else _column(title, values, options.missing)
         if reading is None or kinds.get(title, reading[0].kind) != reading[0].kind:
@@ -91,6 +94,13 @@ def _table(name: str, names: Sequence[str], data: Sequence[Any], options: ReadOp
             reading, notes = (column, []), notes + said
         readings.append(reading)
     return Table(name, [column for column, _ in readings], (*notes, *notes_on(readings)), options)
+
+
+def _complete(data: Sequence[Any]) -> list[bool]:
+    """Which columns are floats with neither gaps nor infinities, told by the quickest of sums."""
+    with np.errstate(all="ignore"):
+        sums = [np.einsum("i->", values) if isinstance(values, np.ndarray) else np.nan for values in data]
+    return np.isfinite(sums).tolist()
 
 
 def _column(name: str, values: Any, codes: Sequence[str]) -> Reading:

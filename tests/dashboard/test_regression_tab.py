@@ -34,7 +34,7 @@ def test_the_page_opens_on_a_fit_of_the_penguins(page):
     assert "Each extra unit of flipper_length_mm goes with 49.7 more body_mass_g." in page.text(".lead")
     assert "2 rows left out" in page.text("#regression-headline")
     assert page.plot("fit-plot", "plot.layout.yaxis.title.text") == "body_mass_g"
-    assert page.plot("residual-plot", "plot.data[0].hovertext[3]") == "Row 5"
+    assert page.plot("residual-plot", "plot.data[0].customdata[3]") == 5
     assert page.plot("projection-plot", "plot.data[0].type") == "scatter3d"
     assert "cov(x, y) / var(x)" in page.text("#solvers")
     assert not page.all("[data-title*=loud]")

@@ -1,4 +1,7 @@
+from fractions import Fraction
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
@@ -17,6 +20,23 @@ def test_any_split_merges_to_the_covariance_of_all_rows(seed, cuts, offset):
     assert merged.n == 60
     assert_allclose(merged.centred.T @ merged.centred / 59, np.cov((x - offset).T), atol=1e-13)
     assert_allclose(merged.means, x.mean(axis=0), rtol=1e-14, atol=1e-14)
+
+
+def exact_residual_squares(x):
+    """What is left of each column after the ones and the earlier columns, by elimination in rational numbers."""
+    whole = np.column_stack([np.ones(len(x)), x]).astype(int).astype(object)
+    gram = (whole.T @ whole) * Fraction(1)
+    for at in range(len(gram)):
+        gram[at + 1 :] -= np.outer(gram[at + 1 :, at] / gram[at, at], gram[at])
+    return np.diag(gram)[1:].astype(float)
+
+
+@pytest.mark.parametrize("likeness", [0, 3, 6, 10, 100, 10_000])
+@pytest.mark.parametrize(("offset", "unit"), [(0, 1), (2**40, 1), (0, 2.0**-480), (0, 2.0**440)])
+def test_a_long_block_is_as_exact_as_its_conditioning_allows_householder_to_be(rng, likeness, offset, unit):
+    x = np.round(1e7 * (rng.normal(size=(2_000, 6)) + likeness * rng.normal(size=(2_000, 1))))
+    found = np.diag(factor_of((x + offset) * unit).centred) / unit
+    assert_allclose(found**2, exact_residual_squares(x), rtol=max(1e-13, 1e-15 * likeness))
 
 
 def test_weights_give_the_weighted_cross_products(rng):

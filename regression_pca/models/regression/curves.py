@@ -64,9 +64,13 @@ def model_rows(fit: Fit, frame: Frame) -> Floats:
 
 def typical(fit: Fit) -> dict[str, Floats]:
     """Where predictors are held: numbers at their mean, categories at their commonest level."""
-    numbers = [name for name in fit.formula.predictors if name not in fit.design.levels]
-    sums = fit.over_samples(lambda sample: [sample.total(name) for name in numbers])
-    held, means = {}, dict(zip(numbers, np.sum(sums, axis=0) / fit.n, strict=True))
+    columns = [] if fit.spec.weights else fit.design.columns[1:]
+    means = {c.term[0]: mean for c, mean in zip(columns, fit.factor.means, strict=False) if len(c.term) == 1}
+    rest = [name for name in fit.formula.predictors if name not in means and name not in fit.design.levels]
+    if rest:  # the factor has the means of the model's columns only
+        sums = fit.over_samples(lambda sample: [sample.total(name) for name in rest])
+        means |= zip(rest, np.sum(sums, axis=0) / fit.n, strict=True)
+    held = {}
     for name in fit.formula.predictors:
         if name in fit.design.levels:
             value = float(fit.design.levels[name].index(fit.survey.counts[name].most_common(1)[0][0]))

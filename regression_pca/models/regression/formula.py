@@ -79,7 +79,8 @@ def parse(text: str, columns: Sequence[str] = ()) -> Formula:
         raise InputError(f"The formula {quote(text)} has no ~.", "Write it like: response ~ a + b")
     response = parser.factor(parser.arithmetic())
     parser.expect("~")
-    parser.others = [(name,) for name in columns if name not in names(response)]
+    own = set(names(response))
+    parser.others = [(name,) for name in columns if name not in own]
     terms = parser.sum()
     parser.expect("")
     return Formula(response, tuple(sorted(terms, key=len)), parser.intercept)
