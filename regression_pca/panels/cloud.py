@@ -66,33 +66,34 @@ class Cloud:
         return said if self.dense else ""
 
     @cached_property
+    def _ends(self) -> Positions:
+        """The rows furthest left, right, down and up."""
+        return np.array([*_finite_ends(self.x), *_finite_ends(self.y)])
+
+    @cached_property
     def bounds(self) -> tuple[float, float, float, float]:
-        return (*_finite_range(self.x), *_finite_range(self.y))
+        ends = np.r_[self.x[self._ends[:2]], self.y[self._ends[2:]]]
+        return tuple(np.where(np.isfinite(ends), ends, [0, 1, 0, 1]).tolist())
 
     @cached_property
     def _density(self) -> tuple[np.ndarray, Positions]:
         left, right, bottom, top = self.bounds
-        cells = np.empty(len(self.x), np.uint16)
+        cells, nowhere = np.empty(len(self.x), np.uint16), UP * ACROSS
 
-        def tally(part: slice) -> tuple[np.ndarray, list[int]]:
-            x, y = self.x[part], self.y[part]
+        def tally(part: slice) -> np.ndarray:
             with np.errstate(invalid="ignore"):
-                across = ((x - left) * (ACROSS / ((right - left) or 1))).astype(np.int32).clip(0, ACROSS - 1)
-                up = ((y - bottom) * (UP / ((top - bottom) or 1))).astype(np.int32).clip(0, UP - 1)
-                cell = np.where(np.isfinite(x + y), up * ACROSS + across, UP * ACROSS)
-            cells[part] = cell
-            ends = np.flatnonzero((x == left) | (x == right))[:1], np.flatnonzero((y == bottom) | (y == top))[:2]
-            return np.bincount(cell, minlength=UP * ACROSS + 1).astype(np.int32), list(np.r_[ends] + part.start)
+                cell = np.floor((self.y[part] - bottom) * ((UP - 1e-6) / ((top - bottom) or 1))) * ACROSS
+                cell += (self.x[part] - left) * ((ACROSS - 1e-6) / ((right - left) or 1))
+            cells[part] = np.fmin(np.abs(cell, out=cell), nowhere, out=cell)  # for a value that is not finite
+            return np.bincount(cells[part], minlength=nowhere + 1)
 
-        parts = map_blocks(tally, len(self.x), 2)
-        counts = np.sum([part[0] for part in parts], axis=0)[:-1].reshape(UP, ACROSS)
+        counts = sum(map_blocks(tally, len(self.x), 2), np.zeros(nowhere + 1, int))[:-1].reshape(UP, ACROSS)
         coarse = counts.reshape(UP // COARSE, COARSE, -1, COARSE).sum(axis=(1, 3))
         order = np.argsort(coarse, axis=None, kind="stable")
         lonely = np.zeros(coarse.size, bool)
         lonely[order[np.cumsum(coarse.ravel()[order]) <= LONELY]] = True
         lookup = np.append(np.kron(lonely.reshape(coarse.shape), np.ones((COARSE, COARSE), bool)), False)
-        ends = np.array([row for part in parts for row in part[1]][:40], np.intp)
-        return counts, np.union1d(np.flatnonzero(lookup[cells]), ends)
+        return counts, np.union1d(np.flatnonzero(lookup.take(cells)), self._ends)
 
     @cached_property
     def shown(self) -> Positions:
@@ -173,12 +174,11 @@ def dots(x: Floats, y: Floats, table: Table, positions: Positions, marker: dict[
     }
 
 
-def _finite_range(values: Floats) -> tuple[float, float]:
-    low, high = values.min(), values.max()
-    if not np.isfinite(low + high):
-        finite = values[np.isfinite(values)]
-        low, high = (finite.min(), finite.max()) if len(finite) else (0, 1)
-    return float(low), float(high)
+def _finite_ends(values: Floats) -> list[int]:
+    ends = [int(values.argmin()), int(values.argmax())]
+    if not np.isfinite(values[ends]).all() and len(finite := np.flatnonzero(np.isfinite(values))):
+        return finite[_finite_ends(values[finite])].tolist()
+    return ends
 
 
 def inside(x: Floats, y: Floats, corners_x: Sequence[float], corners_y: Sequence[float]) -> Positions:

@@ -23,6 +23,15 @@ def test_a_density_counts_every_row_and_draws_the_outlier(rng):
     assert len(dots["x"]) < 700
 
 
+def test_a_density_passes_over_rows_that_have_no_place(rng):
+    x, y = rng.uniform(size=(2, 5_000))
+    x[:3], y[3:6] = [np.nan, np.inf, -np.inf], [np.nan, np.inf, -np.inf]
+    table = rp.read(pd.DataFrame({"x": x}))
+    cloud, finite = (Cloud(x[at:], y[at:], table, Rows.every(table)) for at in (0, 6))
+    assert cloud.bounds == (x[3:].min(), x[3:].max(), min(*y[:3], *y[6:]), max(*y[:3], *y[6:])) == finite.bounds
+    assert np.array_equal(cloud.traces()[0]["z"], finite.traces()[0]["z"])
+
+
 def test_a_lasso_picks_the_points_within_it(rng):
     x, y = rng.uniform(-1, 1, (2, 5_000))
     assert inside(x, y, [1, 0, -1, 0], [0, 1, 0, -1]).tolist() == np.flatnonzero(np.abs(x) + np.abs(y) < 1).tolist()

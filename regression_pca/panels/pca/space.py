@@ -3,7 +3,7 @@ import numpy as np
 from regression_pca.linalg import Floats
 from regression_pca.models.pca.components import Components
 from regression_pca.panels.choices import SELECTION, Choices
-from regression_pca.panels.cloud import ALL_POINTS, RING, dots, sample_of
+from regression_pca.panels.cloud import RING, dots, sample_of
 from regression_pca.panels.content import Chart, Item, Text, Trace
 from regression_pca.panels.figures import DATA, MUTED, faded, plain
 from regression_pca.panels.panel import Panel
@@ -12,6 +12,7 @@ from regression_pca.tables.table import Positions
 from regression_pca.wording import percent, shorten_apart
 
 HOW = "The rows' scores on the first three components, on equal scales, with the heaviest variables' weights."
+MOST_POINTS = 800  # more would hide each other, and the arrows
 
 
 def build(result: Components, choices: Choices) -> list[Item]:
@@ -28,9 +29,9 @@ def build(result: Components, choices: Choices) -> list[Item]:
             "hovertemplate": flat["hovertemplate"].replace("%{y}", "%{y}, %{z}"),
         }
 
-    part = sample_of(result.n, ALL_POINTS)
+    part = sample_of(result.n, MOST_POINTS)
     groups, shade = colouring(result, colour_choice(result, choices).value)
-    size = 2.5 if result.n > 500 else 4.5
+    size = 1.8 if result.n > 500 else 3 if result.n > 100 else 4.5
     if groups:
         traces = [
             markers(part[groups.of_row[part] == at], {"size": size, "color": colour})
@@ -40,11 +41,11 @@ def build(result: Components, choices: Choices) -> list[Item]:
     else:
         colour = result.rows.take(shade.values, part) if shade else DATA
         traces = [markers(part, {"size": size, "color": colour, "colorscale": "Viridis"})]
-    if len(selected := result.rows.find(choices.selection)[:ALL_POINTS]):
+    if len(selected := result.rows.find(choices.selection)[:MOST_POINTS]):
         traces.append(markers(selected, RING | {"size": 7}))
     heavy, named = strongest(weights, 12), _spread_out(weights)
     heavy = np.array(list(dict.fromkeys([*named, *heavy])))
-    tips = weights[heavy] * 2.5 * np.sqrt(result.variance[0]) / np.linalg.norm(weights[heavy[0]])
+    tips = weights[heavy] * 3.2 * np.sqrt(result.variance[0]) / np.linalg.norm(weights[heavy[0]])
     x, y, z = np.hstack([np.zeros_like(tips), tips]).reshape(-1, 3).T
     traces.append(
         {"type": "scatter3d", "mode": "lines", "x": x, "y": y, "z": z, "line": {"color": MUTED, "width": 3}}
@@ -61,14 +62,15 @@ def build(result: Components, choices: Choices) -> list[Item]:
         "scene": scene
         | {
             "aspectmode": "data",
-            "camera": {"eye": {"x": 1.25, "y": -2.05, "z": 0.9}, "center": {"z": -0.2}},
+            "camera": {"eye": {"x": 1.15, "y": -1.9, "z": 0.85}, "center": {"z": -0.2}},
             "annotations": labels,
         },
-        "margin": {"l": 0, "r": 0, "b": 0},
+        "legend": {"itemsizing": "constant"},
+        "margin": dict.fromkeys("lrtb", 0),
     }
     said = f"Three components hold {percent(result.cumulative[2])} of the variance."
     said += f" {len(part):,} of the rows are drawn." if len(part) < result.n else ""
-    return [Text(said), Chart("biplot-3d", "Scores on the first three components", traces, layout, 520)]
+    return [Text(said), Chart("biplot-3d", "Scores on the first three components", traces, layout, 460)]
 
 
 def _spread_out(weights: Floats) -> list[int]:
@@ -81,4 +83,4 @@ def _spread_out(weights: Floats) -> list[int]:
     return chosen
 
 
-PANEL = Panel("space", "Biplot in 3D", build, HOW, wide=True, uses=(SELECTION, "scores.colour"))
+PANEL = Panel("space", "Biplot in 3D", build, HOW, uses=(SELECTION, "scores.colour"))

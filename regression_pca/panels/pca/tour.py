@@ -29,4 +29,4 @@ def build(result: Components, choices: Choices) -> list[Item]:
     return [Text(said + sampled(result)), first, second, Animation("tour-plot", picture)]
 
 
-PANEL = Panel("tour", "Rotation in all dimensions", build, HOW, wide=True, uses=("scores.colour",))
+PANEL = Panel("tour", "Rotation in all dimensions", build, HOW, uses=("scores.colour",))
