@@ -30,14 +30,16 @@ class Cells:
     lines: Lines  # each row's line in the file
     notes: tuple[str, ...] = ()
     mark: str | None = None  # the decimal mark, if those floats have settled it
+    code: str = ""  # the word for missing, such as NA, that infinity stands for among those floats
 
     def text(self, rows: Positions, most: int | None = None) -> list[pa.Array]:
         """The first columns' trimmed text on some rows."""
-        parts = (
-            pa.array(c[rows], from_pandas=True) if isinstance(c, np.ndarray) else c.take(rows)
-            for c in self.columns[:most]
-        )
-        return [pc.utf8_trim_whitespace(part.cast(pa.string())).fill_null("") for part in parts]
+
+        def spelt(values: Floats) -> pa.Array:
+            return pc.if_else(np.isinf(values), self.code, pa.array(values, from_pandas=True).cast(pa.string()))
+
+        parts = (spelt(c[rows]) if isinstance(c, np.ndarray) else c.take(rows) for c in self.columns[:most])
+        return [pc.utf8_trim_whitespace(part).fill_null("") for part in parts]
 
     def without(self, rows: Positions, why: str) -> "Cells":
         if not len(rows):

@@ -20,6 +20,8 @@ from regression_pca.wording import count, listing, quote
 
 Reading = tuple[Column, list[str]]  # a column, and remarks on how it was read
 
+LONG = 2_000  # cells; a longer column is tried on a few first
+
 
 def convert(cells: Cells, mark: str, options: ReadOptions) -> tuple[list[Column], list[str]]:
     """The typed columns, and notes that say each remark once for all the columns that it holds for."""
@@ -28,10 +30,17 @@ def convert(cells: Cells, mark: str, options: ReadOptions) -> tuple[list[Column]
 
     def read(at: int) -> Reading:
         name, given = cells.names[at], cells.columns[at]
-        if isinstance(given, np.ndarray):
+        if not isinstance(given, np.ndarray):
+            column, remarks = _Converter(name, cells.lines, mark, options).read(given, kinds)
+        elif (coded := np.isinf(given)).any():
+            column, remarks = finite(name, np.where(coded, np.nan, given), options.missing)
+            remarks.insert(0, f"{quote(cells.code)} read as missing")
+        else:
             return finite(name, given, options.missing) if options.missing else (Column(name, "number", given), [])
-        column, remarks = _Converter(name, cells.lines, mark, options).read(given, kinds)
-        return replace(column, values=scratch.spilled(column.values)) if large else column, remarks
+        if large:
+            column = replace(column, values=scratch.spilled(column.values))
+            pa.default_memory_pool().release_unused()
+        return column, remarks
 
     # A long column takes several times its own size to convert, so large tables go one column at a time.
     readings = list(map(read, range(len(cells.names)))) if large else spread(read, range(len(cells.names)))
@@ -88,9 +97,9 @@ class _Converter:
 
     def _numbers(self, cells: pa.Array, kind: Kind | None, why_text: list[str]) -> Reading | None:
         # A failing cast is slow on a long column of words, so a few cells go first.
-        looks_plain = len(cells) < 2_000 or numerals.cast(cells[:200], self.mark) is not None
+        looks_plain = len(cells) < LONG or numerals.cast(cells[:200], self.mark) is not None
         values = numerals.cast(cells, self.mark) if looks_plain else None
-        if values is None and kind != "number" and not _some_like(cells, r"^[^A-Za-z]*(?:[A-Za-z]{1,3}\W*)?\d"):
+        if values is None and kind != "number" and not _may_be_numbers(_sample(cells), len(cells) < LONG):
             return None
         parsed = numerals.parse(cells, self.mark) if values is None else numerals.Parsed(values)
         if kind != "number" and _zero_padded(cells, parsed.values):
@@ -123,7 +132,7 @@ class _Converter:
         return column, remarks + more
 
     def _dates(self, text: pa.Array, kind: Kind | None) -> Reading | None:
-        if kind is None and not _some_like(text, "|".join(f"(?:{spelling})" for spelling in dates.SPELLINGS)):
+        if kind is None and not _some_like(_sample(text), "|".join(f"(?:{spelling})" for spelling in dates.SPELLINGS)):
             return None
         distinct = pc.unique(text).drop_null()
         places = np.asarray(pc.index_in(text, distinct).fill_null(-1))
@@ -161,12 +170,23 @@ def _few(strays: int, readable: int | np.integer) -> bool:
     return bool(strays < readable and strays <= max(2, 0.05 * readable))
 
 
-def _some_like(cells: pa.Array, pattern: str) -> bool:
-    """Whether `pattern` fits a fair part of a sample from the whole column, or nothing in it is a word."""
-    present = cells.drop_null()
+def _sample(cells: pa.Array) -> pa.Array:
+    """Cells from the whole column that are not missing."""
+    present = cells.drop_null() if cells.null_count else cells
     sample = pc.utf8_trim_whitespace(present.take(np.arange(0, len(present), max(len(present) // 500, 1))))
-    sample = sample.filter(~numerals.matches(sample, f"^(?:{numerals.MISSING})$"))
+    return sample.filter(~numerals.matches(sample, f"^(?:{numerals.MISSING})$"))
+
+
+def _some_like(sample: pa.Array, pattern: str) -> bool:
+    """Whether `pattern` fits a fair part of the sample, or it is empty."""
     return not len(sample) or bool(numerals.matches(sample, pattern).mean() > 0.2)
+
+
+def _may_be_numbers(sample: pa.Array, short: bool) -> bool:
+    """Dates and codes have digits too, and a long column of them is slow to rule out cell by cell."""
+    if not _some_like(sample, r"^[^A-Za-z]*(?:[A-Za-z]{1,3}\W*)?\d"):
+        return False
+    return short or _some_like(pc.utf8_trim(sample, numerals.INVISIBLE), numerals.ANY_NUMBER)
 
 
 def _zero_padded(cells: pa.Array, values: Floats) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from regression_pca import scratch
@@ -24,6 +25,7 @@ class Cutter:
     data: Bytes
     separator: str
     mark: str
+    code: str  # for a missing number; it is kept as infinity, as in `Cells`
     width: int
     by_line: Callable[[Slab], Cut]  # slower, but it mends what it can, and names the line of what it cannot
 
@@ -48,7 +50,7 @@ class Cutter:
             if own_lines is not None:
                 lines[rows] = own_lines
             columns, hopeful = cells.columns, [at for at, column in enumerate(numbers) if column not in failed]
-            for at, found in zip(hopeful, _bare([columns[numbers[at]] for at in hopeful], self.mark), strict=True):
+            for at, found in zip(hopeful, self._bare([columns[numbers[at]] for at in hopeful]), strict=True):
                 if found is None:
                     failed.add(numbers[at])
                 else:
@@ -97,25 +99,25 @@ class Cutter:
             ),
         )
 
+    def _bare(self, columns: Sequence[pa.ChunkedArray]) -> list[Floats | None]:
+        """Each column's values, unless it has anything but bare finite numbers and the code."""
+        typed = [column.type == pa.float64() for column in columns]
+        cast = iter(self._cast([column for column, done in zip(columns, typed, strict=True) if not done]))
+        return [_finite(np.asarray(c), c) if done else next(cast) for c, done in zip(columns, typed, strict=True)]
 
-def _bare(columns: Sequence[pa.ChunkedArray], mark: str) -> list[Floats | None]:
-    """Each column's values, unless it has anything but bare finite numbers."""
-    typed = [column.type == pa.float64() for column in columns]
-    cast = iter(_cast([column for column, done in zip(columns, typed, strict=True) if not done], mark))
-    return [_finite(np.asarray(c), c) if done else next(cast) for c, done in zip(columns, typed, strict=True)]
-
-
-def _cast(columns: Sequence[pa.ChunkedArray], mark: str) -> Sequence[Floats | None]:
-    """One cast serves all, if it succeeds."""
-    if not columns:
-        return []
-    cells = _joined(columns)
-    if (values := _finite(numerals.cast(cells, mark), cells)) is not None:
-        values = values.reshape(len(columns), len(columns[0]))
-        whole = np.flatnonzero(~np.any(np.modf(values[:, :50])[0], axis=1, where=~np.isnan(values[:, :50])))
-        if not len(whole) or not numerals.has_leading_zero(_joined([columns[at] for at in whole.tolist()])):
-            return list(values)
-    return [None] if len(columns) == 1 else [_cast([column], mark)[0] for column in columns]
+    def _cast(self, columns: Sequence[pa.ChunkedArray]) -> Sequence[Floats | None]:
+        """One cast serves all, if it succeeds."""
+        if not columns:
+            return []
+        coded = pc.equal(cells := _joined(columns), self.code).fill_null(False)
+        if any_coded := pc.any(coded).as_py():
+            cells = pc.if_else(coded, None, cells)
+        if (values := _finite(numerals.cast(cells, self.mark), cells)) is not None:
+            values = (np.where(coded, np.inf, values) if any_coded else values).reshape(len(columns), len(columns[0]))
+            whole = np.flatnonzero(~np.any(np.modf(values[:, :50])[0], axis=1, where=~np.isnan(values[:, :50])))
+            if not len(whole) or not numerals.has_leading_zero(_joined([columns[at] for at in whole.tolist()])):
+                return list(values)
+        return [None] if len(columns) == 1 else [self._cast([column])[0] for column in columns]
 
 
 def _finite(values: Floats | None, cells: pa.ChunkedArray) -> Floats | None:

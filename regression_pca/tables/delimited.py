@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from regression_pca.errors import InputError
-from regression_pca.tables import decimals, slabs
+from regression_pca.tables import decimals, numerals, slabs
 from regression_pca.tables.cells import MOST_COLUMNS, Cells, Gatherer, ragged_row
 from regression_pca.tables.cutting import Cut, Cutter
 from regression_pca.tables.encoding import Bytes, to_utf8
@@ -201,10 +201,14 @@ def _cut_rows(
     mark = options.decimal or decimals.vote([cells]) or ("." if separator == "," else None)
     # Identifiers stay text for now, as long ones do not fit a float.
     numbers = [at for at in likely if not IDENTIFIER.fullmatch(layout.names[at])] if mark and not options.kinds else []
-    fractions = [at for at in numbers if at < JUDGED and any(str(mark) in row.cells[at] for row in rows[:100])]
+    seen = {at: {row.cells[at] for row in rows[:100]} for at in numbers if at < JUDGED}
+    gaps = Counter(row.cells[at] for row in rows for at in seen if row.looks[at] == "gap")
+    code = next((word for word, _ in gaps.most_common() if word and re.fullmatch(numerals.MISSING, word)), "NA")
+    fractions = [at for at, found in seen.items() if code not in found and str(mark) in "".join(found)]
     quoted = separator not in _SPACED and data.find(b'"', *span) >= 0
     parts = slabs.divide(data, *span, layout.first_line, layout.width, is_row if quoted else None)
-    columns, lines = Cutter(data, separator, mark or ".", layout.width, by_line).columns(parts, numbers, fractions)
+    cutter = Cutter(data, separator, mark or ".", code, layout.width, by_line)
+    columns, lines = cutter.columns(parts, numbers, fractions)
     # Numbers that were read with a mark settle it for the rest of the file.
     settled = any(np.any(np.abs(np.modf(c[:1_000])[0]) > 0) for c in columns[:JUDGED] if isinstance(c, np.ndarray))
-    return Cells(layout.names, columns, lines, tuple(gatherer.notes), mark if settled else None)
+    return Cells(layout.names, columns, lines, tuple(gatherer.notes), mark if settled else None, code)

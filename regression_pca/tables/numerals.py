@@ -1,5 +1,6 @@
 """Numbers as people write them: grouped, signed, priced, flagged or missing."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -39,6 +40,7 @@ def _decorated(mark: str) -> str:
 
 PLAIN = {mark: rf"^[-+]?{_digits(mark, f'[{OTHER[mark]}]')}$" for mark in OTHER}
 NUMBER = {mark: _decorated(mark) for mark in OTHER}
+ANY_NUMBER = "|".join(re.sub(r"\?P<\w+>", "?:", pattern) for pattern in NUMBER.values())
 
 
 @dataclass(frozen=True)

@@ -57,3 +57,15 @@ def test_faults_in_later_slabs_are_named_by_their_own_lines(write):
 def test_aligned_spaces_that_start_late(write):
     rows = [f"{at}.5 {at % 7}" if at < 2_000 else f"{at:8}.5 {at % 7:4}" for at in range(3_000)]
     assert in_small_slabs(write("\n".join(["a b", *rows])))["a"].values.tolist() == (np.arange(3_000) + 0.5).tolist()
+
+
+@pytest.mark.parametrize(("code", "start"), [("NA", 0), ("?", 0), ("NA", 2_000), ("n/a", 2_000), ("nan", 0)])
+def test_a_word_for_missing_is_named_and_keeps_its_rows(write, code, start):
+    rows = [[f"{at}.5", str(at % 7), f"{at % 3}.25"] for at in range(3_000)]
+    for at in range(start + 20, 3_000, 50):
+        rows[at][:2], rows[at + 1][2] = [code, code], ""
+    rows[2_990] = [code, code, ""]
+    table = in_small_slabs(write("\n".join(map(",".join, [["a", "b", "c"], *rows]))))
+    for column, cells in zip(table.columns, zip(*rows, strict=True), strict=True):
+        np.testing.assert_array_equal(column.values, [np.nan if c in (code, "") else float(c) for c in cells])
+    assert table.notes == (f"a and b: “{code}” read as missing.",)

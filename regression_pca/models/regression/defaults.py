@@ -3,6 +3,9 @@
 import numpy as np
 
 from regression_pca.errors import InputError
+from regression_pca.linalg import Floats
+from regression_pca.linalg.blocks import map_blocks
+from regression_pca.linalg.factor import Factor
 from regression_pca.models.regression.formula import Formula
 from regression_pca.tables.table import Column, Table
 from regression_pca.wording import listing
@@ -27,12 +30,15 @@ def best_predictor(table: Table, response: Column) -> str:
         candidates = [column for column in table.of_kind(*kinds) if column is not response]
         step = min(len(table) * len(candidates) // JUDGED_CELLS, len(table) // 5_000)
         if step > 1:
-            rough = _strengths(candidates, response, step)
+            rough = _trusted(*_correlations(candidates, response, step))
             close = rough >= rough.max() - 5 * (1 - max(rough.max(), 0) ** 2) / np.sqrt(len(table) / step)
             candidates = [candidates[at] for at in np.argsort(-rough, kind="stable")[:8] if close[at]]
             if len(candidates) == 1 and rough.max() >= 0:
                 return candidates[0].name
-        if candidates and (strengths := _strengths(candidates, response, 1)).max() >= 0:
+            strengths = _trusted(*np.array([_long_correlation(column, response) for column in candidates]).T)
+        else:
+            strengths = _trusted(*_correlations(candidates, response, 1)) if candidates else np.array([-1.0])
+        if strengths.max() >= 0:
             return candidates[int(strengths.argmax())].name
     others = (c for c in [*table.of_kind("category"), *table.of_kind("label")] if c.kind == "category" or c.numeric)
     if response.varies and (other := next((column for column in others if column.varies), None)):
@@ -44,8 +50,25 @@ def best_predictor(table: Table, response: Column) -> str:
     raise InputError(problem, "Regression needs a number column and one more column, both of which vary.")
 
 
-def _strengths(columns: list[Column], response: Column, step: int) -> np.ndarray:
-    """|r| over the rows that each column shares with the response; −1 where it is undefined or rests on too few."""
+def _trusted(r: Floats, n: Floats) -> Floats:
+    """|r|, or −1 where it is undefined or rests on too few rows."""
+    return np.where(np.isfinite(r) & (n >= max(3, n.max() / 4)), np.abs(r), -1)
+
+
+def _long_correlation(column: Column, response: Column) -> tuple[float, int]:
+    """As `_correlations`, for one column, without a copy of all its rows."""
+
+    def factor(part: slice) -> list[Factor]:
+        x, y = column.values[part], response.values[part]
+        both = ~(np.isnan(x) | np.isnan(y))
+        return [Factor.of_block(np.array([both[both], x[both], y[both]]).T)] if both.any() else []
+
+    factors = [found for block in map_blocks(factor, len(column.values), 3) for found in block]
+    return ((whole := Factor.merge(factors)).correlations[0, 1], whole.n) if factors else (np.nan, 0)
+
+
+def _correlations(columns: list[Column], response: Column, step: int) -> tuple[Floats, Floats]:
+    """Each column's correlation with the response over the rows that they share, and the number of those rows."""
     x = np.stack([column.values[::step] for column in columns])
     y = response.values[::step]
     both = ~np.isnan(x) & ~np.isnan(y)
@@ -59,4 +82,4 @@ def _strengths(columns: list[Column], response: Column, step: int) -> np.ndarray
             centred.append(values)
         dx, dy = centred
         r = np.einsum("ij,ij->i", dx, dy) / np.sqrt(np.einsum("ij,ij->i", dx, dx) * np.einsum("ij,ij->i", dy, dy))
-    return np.where(np.isfinite(r) & (n >= max(3, n.max() / 4)), np.abs(r), -1)
+    return r, n
