@@ -7,7 +7,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from benchmarks.measuring import heading, peak_memory, repeated, row, show
 from benchmarks.shapes import ROOT
@@ -77,6 +79,14 @@ def timed(page, condition, action):
     )
 
 
+def afresh(page, address):
+    page.driver.get(address)
+    page.run("sessionStorage.clear()")
+    page.driver.get(address)
+    page.until(lambda: page.all("#fit-plot .main-svg"))
+    return page
+
+
 def main_path(shape, command):
     """Seconds from file chosen to fit drawn, and from the toggle to the biplot, and the server's peak memory."""
     with browsing(command) as (page, address, peak):
@@ -86,10 +96,7 @@ def main_path(shape, command):
             page.settle() if command is ours else time.sleep(0.4)
 
         def upload():
-            page.driver.get(address)
-            page.run("sessionStorage.clear()")
-            page.driver.get(address)
-            page.until(lambda: page.all("#fit-plot .main-svg"))
+            afresh(page, address)
             rest()
             drawn = f"title('fit-plot', 'y') === '{response}'"
             return timed(page, drawn, lambda: page.all("#upload input")[0].send_keys(str(shape.path)))
@@ -99,7 +106,7 @@ def main_path(shape, command):
             changed = "title('biplot', 'x') !== before && /PC1/.test(title('biplot', 'x'))"
             return timed(page, changed, lambda: page.run("document.querySelector(arguments[0]).click()", selector))
 
-        opened = repeated(upload, budget=6, most=3)
+        opened = repeated(upload, budget=6, most=5)
         toggle("#tab-pca")
         return opened, repeated(toggle, budget=4), peak[0]
 
@@ -124,6 +131,7 @@ def _changes(shape):
         ("exclude a row", "regression", {"regression.excluded": [7]}),
         *opening("regression"),
         ("first PCA", "pca", {"tab": "pca"}),
+        ("standardise off", "pca", {"pca.standardise": False}),
         ("components", "pca", {"pca.components": 3}),
         ("biplot axis", "pca", {"scores.y": 2}),
         ("colour by a number", "pca", {"scores.colour": shape.response}),
@@ -135,14 +143,17 @@ def _changes(shape):
 
 
 def controls(shape):
+    """The median of three rounds, each on a new upload so that nothing is cached. A huge file gets one round."""
     with browsing(ours) as (page, address, peak):
-        page.visit(address).upload(shape.path)
-        results = {}
-        for name, section, change in _changes(shape):
-            page.settle()
-            act = "document.body.click(); page.change(arguments[0])"
-            results[name] = timed(page, f"fresh('{section}')", lambda act=act, change=change: page.run(act, change))
-        return results | {"the server's peak memory": f"{peak[0] / 1e6:,.0f} MB"}
+        results, peaks = defaultdict(list), []
+        for _ in range(3 if shape.rows <= 1_000_000 else 1):
+            afresh(page, address).settle().upload(shape.path)
+            for name, section, change in _changes(shape):
+                act = partial(page.settle().run, "document.body.click(); page.change(arguments[0])", change)
+                results[name].append(timed(page, f"fresh('{section}')", act))
+            peaks.append(f"{peak[0] / 1e6:,.0f} MB")
+        medians = {name: statistics.median(times) for name, times in results.items()}
+        return medians | {"the server's peak memory in one round": peaks[0]}
 
 
 def first_visit():

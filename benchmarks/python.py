@@ -5,6 +5,7 @@ import tempfile
 import tracemalloc
 from pathlib import Path
 
+import dask.dataframe
 import pandas as pd
 import pyarrow.csv
 import statsmodels.api as sm
@@ -110,6 +111,8 @@ def _features(shape, folder):
     frame = rp.read(shape.path).to_pandas()
     x, y, smaller = frame[shape.numbers], frame[shape.response], shape.formula.rpartition("+")[0]
 
+    partitions = dask.dataframe.from_pandas(frame, npartitions=8).persist()
+
     def ours(formula=shape.formula, **options):
         return rp.regress(frame, formula, **options)
 
@@ -121,6 +124,7 @@ def _features(shape, folder):
 
     return {
         "HC3 errors": (lambda: ours(se="hc3").coefficients, lambda: theirs(cov_type="HC3").bse),
+        "a fit on 8 Dask partitions, by threads": (lambda: rp.regress(partitions, shape.formula).coefficients, None),
         "F tests of terms": (lambda: ours().terms, lambda: sm.stats.anova_lm(theirs(), typ=2)),
         "leverage and Cook's distance": (lambda: ours().rows, lambda: theirs().get_influence().cooks_distance),
         "findings": (lambda: ours().diagnose(), None),

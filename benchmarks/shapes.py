@@ -17,7 +17,7 @@ class Shape:
     name: str
     rows: int
     columns: int
-    mixed: bool = False  # with two categories, and 2% of the values missing in half of the columns
+    mixed: bool = False  # with two categories, and 2% of the values NA in half of the columns
     seed: int = 1
 
     @property
@@ -63,7 +63,7 @@ class Shape:
                     columns["site"] = rng.choice([f"site {letter}" for letter in "ABCDEFGH"], n)
                     columns["grade"] = rng.choice(["low", "middle", "high"], n)
                 options = pyarrow.csv.WriteOptions(
-                    include_header=not start, quoting_style="none", quoting_header="none"
+                    include_header=not start, quoting_style="none", quoting_header="none", null_string="NA"
                 )
                 pyarrow.csv.write_csv(pa.table(columns | {"y": y.round(6)}), file, options)
         return path
@@ -82,5 +82,6 @@ SHAPES = {
         Shape("20kx500", 20_000, 500),
         Shape("100x40k", 100, 40_000),
         Shape("500kx12-mixed", 500_000, 12, mixed=True),
+        Shape("10Mx11-mixed", 10_000_000, 11, mixed=True),
     )
 }

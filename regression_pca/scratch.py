@@ -29,7 +29,10 @@ def floats(*shape: int, large: bool) -> Floats:
         return np.empty(shape)
     with tempfile.TemporaryFile() as file:
         # Claiming the space now turns a full disk into an error, where a sparse file would crash the process later.
-        os.posix_fallocate(file.fileno(), 0, size) if hasattr(os, "posix_fallocate") else file.truncate(size)
+        if hasattr(os, "posix_fallocate"):
+            os.posix_fallocate(file.fileno(), 0, size)
+        else:
+            file.truncate(size)
         return np.frombuffer(mmap.mmap(file.fileno(), size)).reshape(shape)
 
 

@@ -137,8 +137,9 @@ def pca(
     components), `top`.
     """
     table = transposed(as_table(data)) if transpose else as_rows(data)
+    columns = [columns] if isinstance(columns, str) else columns
     steps = Preparation(
-        columns=None if columns is None else (columns,) if isinstance(columns, str) else tuple(map(str, columns)),
+        columns=None if columns is None else tuple(map(str, columns)),
         excluded=row_numbers(exclude),
         equal_totals=equal_totals,
         log=LOGS[0] if log is True else log or None,

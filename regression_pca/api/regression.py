@@ -99,8 +99,7 @@ def regress(
     if not isinstance(weights, str | None):
         raise InputError("`weights` is the name of a column.", "Add the weights to the table.")
     table = as_rows(data)
-    everything = [column.name for column in table.head.columns if column.kind != "label" and column.name != weights]
     chosen = tuple(sorted((name, level_name(level)) for name, level in (baselines or {}).items()))
     excluded = row_numbers(exclude)
-    spec = RegressionSpec(parse(formula, everything), weights, se.lower(), chosen, excluded)
+    spec = RegressionSpec(parse(formula, table.head.variables), weights, se.lower(), chosen, excluded)
     return Fit.of(narrowed(table, spec.columns, excluded), spec)

@@ -24,14 +24,9 @@ from regression_pca.tables.table import Table
 
 def run(given: Namespace) -> None:
     with _cluster(getattr(given, "scheduler", None)), _progress_bar():
-        data = _data(given)
-        result = (
-            data
-            if given.command == "inspect"
-            else _regress(data, given)
-            if given.command == "regress"
-            else _pca(data, given)
-        )
+        result = _data(given)
+        if given.command != "inspect":
+            result = {"regress": _regress, "pca": _pca}[given.command](result, given)
         if given.json:
             text = json.dumps(_as_json(result, given), allow_nan=False)
         else:

@@ -11,6 +11,7 @@ from regression_pca.dashboard.workspace import Workspace
 from regression_pca.errors import InputError
 from regression_pca.export import saved
 from regression_pca.export.analysis import Analysis, file_name
+from regression_pca.export.archives import archive
 from regression_pca.export.report import report
 from regression_pca.export.scripts import script
 from regression_pca.export.spreadsheets import csv_of, grid_columns, rows_with_results
@@ -54,12 +55,12 @@ def download(workspace: Workspace, choices: Choices, wanted: Mapping[str, Any]) 
         return Download(file_name(table, "report" if both else analysis.kind, ".html"), [report(analyses).encode()])
     if kind == "tables":
         tables = {file_name(table, grid.name, ".csv"): csv_of(grid_columns(grid)) for grid in analysis.grids()}
-        return Download(file_name(table, f"{analysis.kind} tables", ".zip"), saved.archive(tables))
+        return Download(file_name(table, f"{analysis.kind} tables", ".zip"), archive(tables))
     if isinstance(kind, str) and kind in SCRIPTS:
         name, cleaned = file_name(table, analysis.kind, SCRIPTS[kind]), file_name(table, "cleaned", ".csv")
         made = script(analysis.result, SCRIPTS[kind], Path(cleaned))
         if made.cleaned is None:
             return Download(name, [made.text.encode()])
         members = {name: iter([made.text.encode()]), cleaned: made.cleaned}
-        return Download(file_name(table, f"{analysis.kind} {kind}", ".zip"), saved.archive(members))
+        return Download(file_name(table, f"{analysis.kind} {kind}", ".zip"), archive(members))
     raise InputError("There is no such export.", "Reload the page.")

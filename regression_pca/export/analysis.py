@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
+from regression_pca.export.usage import usage
 from regression_pca.models.pca.components import Components
 from regression_pca.models.regression.fit import Fit
 from regression_pca.panels import pca, regression
@@ -28,7 +29,7 @@ class Analysis:
 
     @property
     def table(self) -> Table:
-        return self.result.sample.table if isinstance(self.result, Fit) else self.result.table
+        return usage(self.result).table
 
     @property
     def sections(self) -> Sequence[Section]:

@@ -20,16 +20,14 @@ def paragraph(result: Fit | Components) -> str:
     return " ".join([*filter(None, sentences), f"The analysis was done in {software()}."])
 
 
-def _rows(table: Table, tally: Tally, excluded: int) -> str:
+def _rows(table: Table, tally: Tally) -> str:
     lost = (
         (tally.filtered, f"did not meet the condition {'; '.join(map(str, table.filters))}"),
-        (excluded, "excluded individually"),
+        (tally.excluded, f"{'was' if tally.excluded == 1 else 'were'} excluded individually"),
         (tally.incomplete, "had missing values"),
         (tally.weightless, "had a weight of zero"),
     )
-    reasons = [
-        f"{n:,} {('was ' if n == 1 else 'were ') * reason.startswith('excluded')}{reason}" for n, reason in lost if n
-    ]
+    reasons = [f"{n:,} {reason}" for n, reason in lost if n]
     if not reasons:
         return f"All {tally.used:,} observations were used."
     return f"Of {tally.total:,} observations, {tally.used:,} were used: {listing(reasons)}."
@@ -46,8 +44,8 @@ def _regression(fit: Fit) -> list[str]:
         f"{fit.response} was regressed on {terms} by {how}{'' if formula.intercept else ', without an intercept'}.",
         f"Categories were treatment-coded, with {listing(baselines, 20)}." if baselines else "",
         f"In {listing(adjusted)}, the first variable was replaced by its residual on the others." if adjusted else "",
-        _rows(fit.data.head, fit.survey.tally, fit.survey.tally.excluded),
-        *(note for note in fit.left_out if note.startswith("Left out as")),
+        _rows(fit.data.head, fit.survey.tally),
+        *fit.terms_left_out,
         f"{errors} standard errors were used for two-sided t tests and 95% confidence intervals.",
     ]
 
@@ -67,7 +65,7 @@ def _pca(result: Components) -> list[str]:
         f"Principal components of {count(len(result.variables), 'variable')}{named} were "
         "computed by singular value decomposition.",
         f"Beforehand, {listing(text for applies, text in done if applies)}.",
-        _rows(prepared.data.head, prepared.tally, prepared.tally.excluded),
+        _rows(prepared.data.head, prepared.tally),
         f"{count(constant, 'constant variable')} {'was' if constant == 1 else 'were'} left out." * bool(constant),
         f"{count(k, 'component')} {'was' if k == 1 else 'were'} kept, "
         f"with {percent(result.cumulative[k - 1])} of the variance.",

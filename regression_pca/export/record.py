@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from regression_pca.export.usage import REASONS, usage
 from regression_pca.models.pca.components import Components
 from regression_pca.models.regression.fit import Fit
 from regression_pca.panels.content import Grid, Item, Notes, Text
 from regression_pca.tables.options import SEPARATORS
-from regression_pca.tables.rows import REASONS, reasons
 from regression_pca.tables.table import Positions, Table
 from regression_pca.wording import count
 
@@ -39,14 +39,13 @@ def of_file(table: Table) -> list[Item]:
 
 def of_choices(result: Fit | Components) -> list[Item]:
     if isinstance(result, Fit):
-        spec, table, rows = result.spec, result.sample.table, result.sample.rows
+        spec = result.spec
         choices: dict[str, Any] = {
             "Formula": spec.formula,
             "Weights": spec.weights or "equal",
             "Standard errors": spec.se,
             "Baselines": [f"{name}: {level}" for name, level in result.design.baselines.items()],
         }
-        why = reasons(table, rows, spec.excluded, table[spec.weights] if spec.weights else None)
     else:
         steps = result.spec.preparation
         choices = {
@@ -60,7 +59,7 @@ def of_choices(result: Fit | Components) -> list[Item]:
             "Components": result.components,
             "Signs flipped": result.spec.flipped,
         }
-        why = reasons(result.table, result.rows, steps.excluded)
+    why = usage(result).reasons()
     left_out: list[Item] = []
     for code, reason in enumerate(REASONS[1:], 1):
         if len(found := np.flatnonzero(why == code)):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from regression_pca.errors import InputError
+from regression_pca.export.archives import archive
 from regression_pca.panels.data.source import KEY, NAME, SAMPLE_SHEET
 from regression_pca.panels.pca import new_rows
 from regression_pca.panels.regression import predictions
@@ -21,32 +22,6 @@ ATTACHED = (SAMPLE_SHEET, predictions.FILE, new_rows.FILE)
 FILES = (KEY, *ATTACHED)  # the choices that hold a file
 
 File = tuple[str, Path | bytes]  # a name, and the content
-
-
-class _Sink(io.RawIOBase):
-    """Collects what zipfile writes, so that an archive can be sent as it is made."""
-
-    def __init__(self) -> None:
-        self.chunks: list[bytes] = []
-
-    def write(self, data: Any) -> int:
-        self.chunks.append(bytes(data))
-        return len(data)
-
-    def drain(self) -> bytes:
-        chunks, self.chunks = self.chunks, []
-        return b"".join(chunks)
-
-
-def archive(members: Mapping[str, Iterator[bytes]]) -> Iterator[bytes]:
-    sink = _Sink()
-    with zipfile.ZipFile(sink, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped:
-        for name, chunks in members.items():
-            with zipped.open(name, "w", force_zip64=True) as member:
-                for chunk in chunks:
-                    member.write(chunk)
-                    yield sink.drain()
-    yield sink.drain()
 
 
 def pack(choices: Mapping[str, Any], files: Mapping[str, File]) -> Iterator[bytes]:

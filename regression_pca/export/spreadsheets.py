@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from regression_pca.export.usage import REASONS, usage
 from regression_pca.models.pca.components import Components
 from regression_pca.models.pca.unusual import distances
 from regression_pca.models.regression.curves import own_units, response_name
@@ -17,7 +18,6 @@ from regression_pca.models.regression.rowwise import rowwise
 from regression_pca.panels.content import Grid, plain_text
 from regression_pca.parallel import WORKERS, spread
 from regression_pca.tables.headers import distinct
-from regression_pca.tables.rows import REASONS, reasons
 from regression_pca.tables.table import SECONDS_A_DAY, Column
 
 BOM = "\ufeff".encode()  # without it, Excel takes UTF-8 for the system's own encoding
@@ -80,18 +80,17 @@ def grid_columns(grid: Grid) -> list[Column]:
 
 def rows_with_results(result: Fit | Components) -> list[Column]:
     """Every row of the table, with its results or the reason why it has none."""
+    used = usage(result)
+    table, rows = used.table, used.rows
     if isinstance(result, Fit):
-        table, rows, excluded = result.sample.table, result.sample.rows, result.spec.excluded
         values = {name: series.to_numpy() for name, series in rowwise(result).frame().items()}
         if response_name(result) != result.response:
             values[f"fitted_{response_name(result)}"] = own_units(result, values["fitted"])
-        weights = table[result.spec.weights] if result.spec.weights else None
     else:
-        table, rows, excluded, weights = result.table, result.rows, result.spec.preparation.excluded, None
         values = dict(zip(result.weights.columns, result.project(result.kept), strict=True))
         found = distances(result)
         values |= {"t_squared": found.t_squared, "distance": found.distance}
-    status = Column("status", "category", reasons(table, rows, excluded, weights), pa.array(REASONS, pa.large_string()))
+    status = Column("status", "category", used.reasons(), pa.array(REASONS, pa.large_string()))
     results = [*(Column(str(name), "number", rows.place(v)) for name, v in values.items()), status]
     place = 1 if len(table.columns) > WIDE else len(table.columns)  # where a spreadsheet can still reach them
     return [*table.columns[:place], *results, *table.columns[place:]]

@@ -11,7 +11,7 @@ from scipy.linalg import lapack
 from regression_pca.linalg import Floats
 from regression_pca.parallel import serial_blas
 
-# Cholesky's rounding error is about a column's variance inflation times the precision, so this keeps 14 digits.
+# Cholesky's rounding error is about a column's variance inflation times the precision, so about 13 digits are kept.
 MOST_INFLATION = 100
 QUICKER_FROM = 1_000, 6  # rows and columns
 

@@ -54,14 +54,13 @@ class Cells:
         keep = np.ones(len(self.lines), bool)
         keep[rows] = False
         large = 8 * len(keep) * len(self.columns) > scratch.LARGE
-        columns = [
-            column.filter(keep)
-            if not isinstance(column, np.ndarray)
-            else scratch.spilled(column[keep])
-            if large
-            else column[keep]
-            for column in self.columns
-        ]
+
+        def rest(column: pa.ChunkedArray | Floats) -> pa.ChunkedArray | Floats:
+            if not isinstance(column, np.ndarray):
+                return column.filter(keep)
+            return scratch.spilled(column[keep]) if large else column[keep]
+
+        columns = list(map(rest, self.columns))
         return replace(self, columns=columns, lines=self.lines[keep], notes=(*self.notes, *notes))
 
 

@@ -19,6 +19,8 @@ from regression_pca.tables.table import Floats
 
 Cut = tuple[pa.Table, Lines | None]  # cells, and each row's line unless every line is one row
 
+MOST_BYTES = 1 << 30  # Arrow counts a block's bytes in 32 bits
+
 
 @dataclass(frozen=True)
 class Cutter:
@@ -66,7 +68,8 @@ class Cutter:
         return [columns[at] for at in range(self.width)], _closed_up(lines, spans)
 
     def _cut(self, slab: Slab, floats: Sequence[int], wanted: Sequence[int] = ()) -> Cut:
-        for attempt in ([floats, []] if floats else [[]]) if self._suits_arrow(slab) else []:
+        attempts = [floats, []] if floats else [[]]
+        for attempt in attempts if self._suits_arrow(slab) else []:
             with suppress(pa.ArrowInvalid):
                 cells = self._read(slab, attempt, wanted)
                 if cells.num_rows == len(slab.lines):
@@ -76,6 +79,8 @@ class Cutter:
 
     def _suits_arrow(self, slab: Slab) -> bool:
         """Arrow knows neither runs of spaces nor a space before an opening quote."""
+        if slab.stop - slab.start > MOST_BYTES:
+            return False
         codes, space, quote = np.frombuffer(self.data, np.uint8)[slab.start : slab.stop], ord(" "), ord('"')
         if self.separator.startswith(" "):
             runs = (codes[1:] == space) & (codes[:-1] <= space)  # after a space or a line's end

@@ -1,10 +1,9 @@
 """Text tables: the layout is decided on the lines at either end, then Arrow cuts every row into cells."""
 
 import codecs
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -22,11 +21,9 @@ from regression_pca.tables.layout import SAMPLE, Layout
 from regression_pca.tables.options import SEPARATORS, ReadOptions
 from regression_pca.tables.preamble import find_start
 from regression_pca.tables.records import JUDGED, Record, skipped
+from regression_pca.tables.separators import guess_separator
+from regression_pca.tables.splitting import SPACED, OpenQuote, split, well_quoted
 
-_SPACED = {
-    " ": re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)', re.ASCII),
-    "  ": re.compile(r'"((?:[^"]|"")*+)"|(\S++(?: (?!")\S++)*+)', re.ASCII),
-}
 SAMPLE_BYTES = 1 << 19
 
 
@@ -38,8 +35,8 @@ def cut(raw: Bytes, options: ReadOptions) -> tuple[Cells, Layout, ReadOptions]:
         stop = start + sum(map(len, islice(slabs.lines(data, start, stop), options.last_line)))
     head = _sample(slabs.lines(data, start, stop), options.header or 0)
     more = start + sum(map(len, head)) < stop
-    separator = options.separator or _separator(head[max((options.header or 1) - 1, 0) :])
-    records = list(_records(head, separator, 1))
+    separator = options.separator or guess_separator(head[max((options.header or 1) - 1, 0) :])
+    records = list(split(head, separator, 1))
     if max((len(record.cells) for record in records), default=0) > MOST_COLUMNS:
         raise InputError(f"The file has more than {MOST_COLUMNS:,} columns.", "Keep only those that you need.")
     layout = find_start(records, options.header, more)
@@ -82,96 +79,13 @@ def _sample(lines: Iterator[bytes], preamble: int) -> list[bytes]:
     return sample
 
 
-def _records(lines: Iterable[bytes], separator: str, first: int, checked: bool = False) -> Iterator[Record]:
-    """Unless `checked`, each line stands alone where a quote is left open, so that a title cannot swallow a file."""
-    pending: list[str] = []
-
-    def decoded() -> Iterator[str]:
-        for number, line in enumerate(lines, first):
-            try:
-                pending.append(line.decode(errors="strict" if checked else "replace"))
-            except UnicodeDecodeError:
-                raise InputError(f"Line {number} is not UTF-8 text.", "Choose the encoding.", "encoding") from None
-            yield pending[-1]
-
-    if separator in _SPACED:
-        for number, text in enumerate(decoded(), first):
-            pending.clear()
-            if separator == " " and '"' not in text and text.isascii():
-                yield Record(number, text.split())
-            else:
-                yield Record(number, [a.replace('""', '"') or b for a, b in _SPACED[separator].findall(text)])
-        return
-    number = first
-    reader = csv.reader(decoded(), delimiter=separator, skipinitialspace=True)
-    while True:
-        try:
-            cells: list[str] | None = next(reader)
-        except StopIteration:
-            return
-        except csv.Error:  # a cell past csv.field_size_limit()
-            cells = None
-        if cells is not None and (len(pending) == 1 or _well_quoted(pending, separator)):
-            yield Record(number, cells)
-        elif checked:
-            cause = "opens a quote that is not closed" if len(pending) > 1 else "has a cell of over 131,072 characters"
-            raise InputError(
-                f"Line {number} {cause}.", 'Correct the line; a quote inside a quoted value is written "".'
-            )
-        else:
-            yield from (Record(at, text.strip().split(separator)) for at, text in enumerate(pending, number))
-        number += len(pending)
-        pending.clear()
-
-
-def _well_quoted(lines: Sequence[str], separator: str) -> bool:
-    try:
-        return len(list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))) == 1
-    except csv.Error:
-        return False
-
-
-def _separator(head: Sequence[bytes]) -> str:
-    """The separator under which most of the text is numbers, in rows of one width under a header of that width."""
-    text = b"".join(head)
-    sample = [*head[:40], *head[40:][-40:]]
-
-    def score(separator: str) -> tuple[float, bool, bool]:
-        records = [record for record in _records(sample, separator, 1) if not record.blank and not record.commented]
-        covered: Counter[int] = Counter()
-        for record in records:
-            values = [len(c.strip()) for c, look in zip(record.cells, record.looks, strict=False) if look in _VALUES]
-            covered[len(record.cells)] += sum(values) * len(record.cells) // len(record.looks)
-        widths = Counter(len(record.cells) for record in records)
-        width = max(widths, key=lambda width: (covered[width], widths[width]), default=1)
-        first = next((at for at, r in enumerate(records) if len(r.cells) == width and _VALUES & {*r.looks}), 0)
-        above = [len(record.cells) for record in records[max(first - 3, 0) : first]]
-        headed = not above or any(abs(cells - width) <= 1 and (cells > 1 or width == 1) for cells in above)
-        spaced = separator in _SPACED
-        weight = (1 if headed else 0.05) * (0.5 if width == 1 else 0.45 if spaced else 1) * (width > 1 or not spaced)
-        rows = widths[width] * (width > 1 and not spaced)  # counts even where no cell is a number
-        return (
-            (covered[width] + rows / 2) * weight * widths[width] / max(len(records), 1),
-            separator not in _SPACED,
-            separator != " ",
-        )
-
-    bare = re.sub(rb'"[^"\r\n]*"', b"q", text)
-    present = [mark for mark in SEPARATORS.values() if mark.encode() in bare]
-    absent = [mark for mark in ",;\t" if mark not in present]  # stands for a file of one column
-    return max([*absent[:1], *present], key=score)
-
-
-_VALUES = {"number", "date"}
-
-
 def _footer(
     data: Bytes, start: int, stop: int, separator: str, layout: Layout, longest: int
 ) -> tuple[int, list[Record]]:
     """Where the data stops, and the records after it."""
     begin = max(start, stop - max(min(SAMPLE * longest, SAMPLE_BYTES), 8 * longest))
     tail = list(slabs.lines(data, begin, stop))[begin > start :]
-    records = list(_records(tail, separator, 0))
+    records = list(split(tail, separator, 0))
     footer = records[find_end(records, layout) :]
     if not footer:
         return stop, []
@@ -181,34 +95,49 @@ def _footer(
     return stop, [replace(record, line=record.line + offset) for record in written]
 
 
+def _expected(
+    layout: Layout, sample: Sequence[Record], options: ReadOptions
+) -> tuple[str | None, str, list[int], list[int]]:
+    """By the first rows: the decimal mark, the word for missing, the number columns, and those of bare decimals."""
+    rows = [record for record in sample if record.line >= layout.first_line and len(record.cells) == layout.width]
+    likely = [at for at in range(layout.width) if layout.valued.get(at) == "number" or at >= JUDGED]
+    cells = pa.array([record.cells[at] for record in rows[:100] for at in likely[:JUDGED]], pa.string())
+    mark = options.decimal or decimals.vote([cells]) or ("." if options.separator == "," else None)
+    kinds = set(dict(options.kinds))
+    if not mark or not kinds <= set(layout.names):  # a kind may go by a name that a column is only given later
+        return mark, "NA", [], []
+    # Identifiers stay text for now, as long ones do not fit a float.
+    numbers = [at for at in likely if not (layout.names[at] in kinds or IDENTIFIER.fullmatch(layout.names[at]))]
+    seen = {at: {row.cells[at] for row in rows[:100]} for at in numbers if at < JUDGED}
+    gaps = Counter(row.cells[at] for row in rows for at in seen if row.looks[at] == "gap")
+    code = next((word for word, _ in gaps.most_common() if word and re.fullmatch(numerals.MISSING, word)), "NA")
+    return mark, code, numbers, [at for at, found in seen.items() if code not in found and mark in "".join(found)]
+
+
 def _cut_rows(
     data: Bytes, span: tuple[int, int], layout: Layout, sample: Sequence[Record], options: ReadOptions
 ) -> Cells:
     separator, gatherer = str(options.separator), Gatherer(layout, options.skip_ragged)
 
     def is_row(line: bytes) -> bool:
-        (record,) = _records([line], separator, 0)
-        closed = _well_quoted([line.decode(errors="replace")], separator)
+        (record,) = split([line], separator, 0)
+        closed = well_quoted([line.decode(errors="replace")], separator)
         return closed and layout.fits(record) and (layout.is_data(record) or not layout.valued)
 
     def by_line(slab: slabs.Slab) -> Cut:
         lines = slabs.lines(data, slab.start, slab.stop)
-        return gatherer.gather(_records(lines, separator, slab.lines.start, checked=True))
+        return gatherer.gather(split(lines, separator, slab.lines.start, checked=True))
 
-    rows = [record for record in sample if record.line >= layout.first_line and len(record.cells) == layout.width]
-    likely = [at for at in range(layout.width) if layout.valued.get(at) == "number" or at >= JUDGED]
-    cells = pa.array([record.cells[at] for record in rows[:100] for at in likely[:JUDGED]], pa.string())
-    mark = options.decimal or decimals.vote([cells]) or ("." if separator == "," else None)
-    # Identifiers stay text for now, as long ones do not fit a float.
-    numbers = [at for at in likely if not IDENTIFIER.fullmatch(layout.names[at])] if mark and not options.kinds else []
-    seen = {at: {row.cells[at] for row in rows[:100]} for at in numbers if at < JUDGED}
-    gaps = Counter(row.cells[at] for row in rows for at in seen if row.looks[at] == "gap")
-    code = next((word for word, _ in gaps.most_common() if word and re.fullmatch(numerals.MISSING, word)), "NA")
-    fractions = [at for at, found in seen.items() if code not in found and str(mark) in "".join(found)]
-    quoted = separator not in _SPACED and data.find(b'"', *span) >= 0
+    mark, code, numbers, fractions = _expected(layout, sample, options)
+    quoted = separator not in SPACED and data.find(b'"', *span) >= 0
     parts = slabs.divide(data, *span, layout.first_line, layout.width, is_row if quoted else None)
     cutter = Cutter(data, separator, mark or ".", code, layout.width, by_line)
-    columns, lines = cutter.columns(parts, numbers, fractions)
+    try:
+        columns, lines = cutter.columns(parts, numbers, fractions)
+    except OpenQuote:  # a slab may have ended inside a cell, on a line that only looked like a row
+        gatherer = Gatherer(layout, options.skip_ragged)
+        whole = slabs.Slab(*span, range(layout.first_line, parts[-1].lines.stop))
+        columns, lines = cutter.columns([whole], numbers, fractions)
     # Numbers that were read with a mark settle it for the rest of the file.
     settled = any(np.any(np.abs(np.modf(c[:1_000])[0]) > 0) for c in columns[:JUDGED] if isinstance(c, np.ndarray))
     return Cells(layout.names, columns, lines, tuple(gatherer.notes), mark if settled else None, code)

@@ -12,7 +12,6 @@ from regression_pca.wording import count, listing
 
 Part = slice | Positions
 ALL = slice(None)
-REASONS = ("used", "filtered out", "excluded", "missing values", "weight of zero")
 
 
 @dataclass(frozen=True)
@@ -120,15 +119,3 @@ def complete_rows(
     index = np.flatnonzero(keep & ~weightless)
     tally = Tally(len(index), len(table), filtered, removed, int(incomplete.sum()), int(weightless.sum()), +gaps)
     return Rows(tally, index if len(index) < len(table) else None)
-
-
-def reasons(table: Table, rows: Rows, excluded: Sequence[int], weights: Column | None = None) -> Floats:
-    """Each of the table's rows' place in REASONS."""
-    why = np.full(len(table), float(REASONS.index("missing values")))
-    if weights:
-        why[weights.values == 0] = REASONS.index("weight of zero")
-    why[np.array(excluded, np.intp) - 1] = REASONS.index("excluded")
-    if table.keep is not None:
-        why[~table.keep] = REASONS.index("filtered out")
-    why[ALL if rows.index is None else rows.index] = REASONS.index("used")
-    return why

@@ -49,7 +49,8 @@ def divide(
     for near in range(start + size, stop - size // 4, size):
         for at, line in enumerate(islice(_LINE.finditer(data, near, stop), TRIED_LINES)):
             if is_row is None or (at and is_row(line.group())):  # the first is only part of a line
-                edges += [line.end()] * (edges[-1] < line.end() < stop)
+                if edges[-1] < line.end() < stop:
+                    edges.append(line.end())
                 break
     spans = list(pairwise([*edges, stop]))
     firsts = accumulate(spread(lambda span: count_lines(data, *span), spans), initial=first_line)

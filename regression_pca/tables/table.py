@@ -136,6 +136,7 @@ class Table:
     join_notes: tuple[str, ...] = ()
     origin: "Origin | None" = None
     sheet_origin: "Origin | None" = None  # of the joined sample sheet
+    lender: pd.DataFrame | None = None  # while it lives, pandas copies the memory that we share before any edit
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -169,6 +170,11 @@ class Table:
     def measurements(self) -> list[Column]:
         """The number columns that an analysis starts with."""
         return [column for column in self.of_kind("number") if column.name not in self.annotations]
+
+    @property
+    def variables(self) -> list[str]:
+        """The columns that a dot stands for in a formula."""
+        return [column.name for column in self.columns if column.kind != "label"]
 
     @property
     def all_notes(self) -> list[str]:

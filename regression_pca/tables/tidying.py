@@ -39,8 +39,10 @@ def tidy(cells: Cells, layout: Layout) -> Cells:
     names, notes = distinct([cells.names[at] for at in used], used)
     if empty:
         named = [name for name in empty if name and name != ROW_NAMES]
-        named += [f"{len(empty) - len(named)} with no name"] * (0 < len(named) < len(empty))
-        notes.append(f"{count(len(empty), 'empty column')} left out{': ' * bool(named)}{listing(named)}.")
+        if 0 < len(named) < len(empty):
+            named.append(f"{len(empty) - len(named)} with no name")
+        said = f"{count(len(empty), 'empty column')} left out"
+        notes.append(f"{said}: {listing(named)}." if named else f"{said}.")
     return replace(cells, names=names, columns=[cells.columns[at] for at in used], notes=(*cells.notes, *notes))
 
 
@@ -59,7 +61,7 @@ def _without_values(cells: Cells, layout: Layout) -> Positions:
     rows = None
     for column in [cells.columns[at] for at in layout.valued if at < len(cells.columns)][:3] or cells.columns[:1]:
         if isinstance(column, np.ndarray):
-            lacking = np.isnan(column if rows is None else column[rows])
+            lacking = ~np.isfinite(column if rows is None else column[rows])
         else:
             lacking = ~numerals.matches(column if rows is None else column.take(rows), r"^\W*\d")
         rows = np.flatnonzero(lacking) if rows is None else rows[lacking]

@@ -90,7 +90,8 @@ def _closing_statistics(cells: Cells, numbers: Sequence[Floats], data: Mask) -> 
         above = data & (np.arange(len(data)) < row)
         verdicts = _agreement(numbers, row, above, statistic)
         if statistic is np.sum:  # a Total may hold means, or cover rows that are not listed
-            verdicts += [True] * len(numbers) * _beyond(numbers, row, above)
+            if _beyond(numbers, row, above):
+                verdicts += [True] * len(numbers)
             verdicts = verdicts if _mostly(verdicts) else _agreement(numbers, row, above, np.mean)
         if _mostly(verdicts) or all(np.isnan(values[row]) for values in numbers):
             return [row for row, _ in named[: at + 1]]

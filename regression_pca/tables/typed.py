@@ -1,6 +1,7 @@
 """Sources whose columns already have types: DataFrames and Parquet files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,8 @@ def from_parquet(path: Path, name: str, options: ReadOptions) -> Table:
 
 
 def from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
-    return _table("The DataFrame", *_unframe(frame), options, as_file=False)
+    table = _table("The DataFrame", *_unframe(frame), options, as_file=False)
+    return replace(table, lender=frame.copy(deep=False))
 
 
 def _unframe(frame: pd.DataFrame) -> tuple[list[str], list[Any]]:

@@ -54,6 +54,18 @@ def test_faults_in_later_slabs_are_named_by_their_own_lines(write):
     assert all(said in notes for said in ("Line 901 skipped", "from 2001 to 2901", "“soon” on line 2501"))
 
 
+def test_a_line_inside_a_cell_may_look_like_a_row(write):
+    rows = [f'{at}.5,"Elm House\n{at}, High Street\nLeeds"' for at in range(1_500)]
+    table = in_small_slabs(write("\n".join(["price,address", *rows])))
+    assert table["price"].values.tolist() == (np.arange(1_500) + 0.5).tolist()
+
+
+def test_ruled_lines_are_not_rows_of_missing_values(write):
+    lines = ["---,---,---" if at % 10 == 9 else f"{at}.5,{at % 7},{at % 3}" for at in range(38)]
+    table = rp.read(write("\n".join(["a,b,c", *lines])))
+    assert (len(table), table["a"].missing) == (35, 0)
+
+
 def test_aligned_spaces_that_start_late(write):
     rows = [f"{at}.5 {at % 7}" if at < 2_000 else f"{at:8}.5 {at % 7:4}" for at in range(3_000)]
     assert in_small_slabs(write("\n".join(["a b", *rows])))["a"].values.tolist() == (np.arange(3_000) + 0.5).tolist()

@@ -1,8 +1,11 @@
+from collections.abc import Iterable
+from itertools import islice
+
 from regression_pca.models.regression import editing
 from regression_pca.models.regression.expressions import FACTOR, is_call, label, names, quoted, write
 from regression_pca.models.regression.fit import Fit
 from regression_pca.models.regression.formula import Formula, label_term, write_term
-from regression_pca.panels.choices import Choices, trimmed
+from regression_pca.panels.choices import MOST_OPTIONS, Choices, trimmed
 from regression_pca.panels.content import Fold, Item, Text
 from regression_pca.panels.controls import Entry, Select
 from regression_pca.panels.regression.spec import spec_from
@@ -15,9 +18,9 @@ def build(table: Table, fit: Fit | None, choices: Choices) -> list[Item]:
     formula = spec_from(table, choices).formula
     response, own = write(formula.response), names(formula.response)
     usable = [c for c in table.columns if c.kind != "label" or c.numeric or c.name != table.reading.label]
-    responses = {quoted(c.name): c.name for c in usable if c.numeric and c.kind != "date"}
+    responses = _quoted(c.name for c in usable if c.numeric and c.kind != "date")
     chosen = {write_term(term): label_term(term) for term in formula.terms}
-    terms = {quoted(c.name): c.name for c in usable if c.name not in own} | chosen
+    terms = _quoted(c.name for c in usable if c.name not in own) | chosen
     numbers = [column.name for column in table.of_kind("number")]
     options: list[Item] = [
         choices.switch("regression.intercept", "Intercept", True, anchor="intercept"),
@@ -33,6 +36,11 @@ def build(table: Table, fit: Fit | None, choices: Choices) -> list[Item]:
         Fold("Terms", [*_forms(table, fit, formula, choices), *_interactions(formula)]),
         Fold("Options", options[1:]),
     ]
+
+
+def _quoted(columns: Iterable[str]) -> dict[str, str]:
+    """One more than a menu shows is enough for it to offer a search."""
+    return {quoted(name): name for name in islice(columns, MOST_OPTIONS + 1)}
 
 
 def _forms(table: Table, fit: Fit | None, formula: Formula, choices: Choices) -> list[Item]:

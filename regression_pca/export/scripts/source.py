@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from regression_pca.export.spreadsheets import as_text, cells_of, csv_of
+from regression_pca.export.usage import usage
 from regression_pca.models.pca.components import Components
 from regression_pca.models.regression.fit import Fit
 from regression_pca.tables.filters import Between, Filter, OneOf
@@ -66,10 +67,11 @@ class Source:
 
 
 def source_for(result: Fit | Components, cleaned: Path, original_at: Path | None) -> Source:
+    table, excluded = usage(result).table, usage(result).excluded
     if isinstance(result, Fit):
-        table, used, excluded = result.sample.table, result.spec.columns, result.spec.excluded
+        used = result.spec.columns
     else:
-        table, used, excluded = result.table, list(result.prepared.chosen), result.spec.preparation.excluded
+        used = list(result.prepared.chosen)
         if result.prepared.matrix.imputed:
             values = result.prepared.matrix.read()[:, 1:]
             filled = [Column(name, "number", column) for name, column in zip(used, values.T, strict=True)]

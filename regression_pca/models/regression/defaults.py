@@ -26,20 +26,10 @@ def default_formula(table: Table) -> Formula:
 
 
 def best_predictor(table: Table, response: Column) -> str:
-    for kinds in (("number",), ("date",)):
-        candidates = [column for column in table.of_kind(*kinds) if column is not response]
-        step = min(len(table) * len(candidates) // JUDGED_CELLS, len(table) // 5_000)
-        if step > 1:
-            rough = _trusted(*_correlations(candidates, response, step))
-            close = rough >= rough.max() - 5 * (1 - max(rough.max(), 0) ** 2) / np.sqrt(len(table) / step)
-            candidates = [candidates[at] for at in np.argsort(-rough, kind="stable")[:8] if close[at]]
-            if len(candidates) == 1 and rough.max() >= 0:
-                return candidates[0].name
-            strengths = _trusted(*np.array([_long_correlation(column, response) for column in candidates]).T)
-        else:
-            strengths = _trusted(*_correlations(candidates, response, 1)) if candidates else np.array([-1.0])
-        if strengths.max() >= 0:
-            return candidates[int(strengths.argmax())].name
+    for kind in ("number", "date"):
+        candidates = [column for column in table.of_kind(kind) if column is not response]
+        if candidates and (best := _most_correlated(candidates, response)):
+            return best.name
     others = (c for c in [*table.of_kind("category"), *table.of_kind("label")] if c.kind == "category" or c.numeric)
     if response.varies and (other := next((column for column in others if column.varies), None)):
         return other.name
@@ -48,6 +38,19 @@ def best_predictor(table: Table, response: Column) -> str:
     if constant:
         problem = f"{listing(constant)} {'is' if len(constant) == 1 else 'are'} constant, so there is nothing to fit."
     raise InputError(problem, "Regression needs a number column and one more column, both of which vary.")
+
+
+def _most_correlated(candidates: list[Column], response: Column) -> Column | None:
+    n = len(response.values)
+    step = max(min(n * len(candidates) // JUDGED_CELLS, n // 5_000), 1)
+    strengths = _trusted(*_correlations(candidates, response, step))
+    if step > 1:
+        close = strengths >= strengths.max() - 5 * (1 - max(strengths.max(), 0) ** 2) / np.sqrt(n / step)
+        candidates = [candidates[at] for at in np.argsort(-strengths, kind="stable")[:8] if close[at]]
+        if len(candidates) == 1 and strengths.max() >= 0:
+            return candidates[0]
+        strengths = _trusted(*np.array([_long_correlation(column, response) for column in candidates]).T)
+    return candidates[int(strengths.argmax())] if strengths.max() >= 0 else None
 
 
 def _trusted(r: Floats, n: Floats) -> Floats:

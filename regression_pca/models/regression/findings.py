@@ -106,17 +106,13 @@ def _curvature(fit: Fit) -> Iterator[Sized]:
         return
     degrees = [2] if by_square[at] > 0.8 * by_both[at] else [2, 3]
     added = [k for k in degrees if editing.power(factor, k) not in numbers] or [3]
-    formulas = {
-        f"Add the {' and '.join({2: 'square', 3: 'cube'}[k] for k in added)} of {label(factor)}": editing.with_terms(
-            fit.formula, *((editing.power(factor, k),) for k in added)
-        )
-    }
+    remedy = f"Add the {' and '.join({2: 'square', 3: 'cube'}[k] for k in added)} of {label(factor)}"
+    formula = editing.with_terms(fit.formula, *((editing.power(factor, k),) for k in added))
     plain = isinstance(factor, str) and editing.factors_of(fit.formula, factor) == [factor]
     if plain and sample.table[label(factor)].kind != "date" and sample.column(label(factor)).min() > 0:
         logged = editing.with_factors(fit.formula, [factor], [Call("log", (factor,))])
         if fit.refit(formula=logged).ss_residual < fit.ss_residual - 0.9 * by_both[at]:
-            formulas = {f"Take the log of {factor}": logged}
-    ((remedy, formula),) = formulas.items()
+            remedy, formula = f"Take the log of {factor}", logged
     text = f"The residuals bend with {label(factor)}: a curve would explain {percent(share, 0)} of what is left."
     yield share / CURVED, Finding("Curvature", text, remedy, replace(fit.spec, formula=formula))
 

@@ -162,7 +162,8 @@ class Fit:
         """F for the `tested` coefficients in the model without the `given` ones, both numbered among the kept."""
         order = [*given, *tested]
         r = triangle(self.root[order].T)
-        if not tested or not self.sigma or np.any(np.abs(np.diag(r)) <= DEPENDENT * norms(r) * (self.spec.se == "hc3")):
+        least = DEPENDENT * norms(r) if self.spec.se == "hc3" else 0  # a robust covariance can be singular
+        if not tested or not self.sigma or np.any(np.abs(np.diag(r)) <= least):
             return np.nan
         z = solve_triangular(r, self.estimates[order], trans="T", check_finite=False)[len(given) :]
         return float(z @ z) / len(tested)
@@ -255,9 +256,9 @@ class Fit:
         return [c.name for at, c in enumerate(self.design.columns) if at and at not in kept and varies[at - 1]]
 
     @cached_property
-    def left_out(self) -> list[str]:
-        """Sentences on the rows and terms that the fit does not use."""
-        notes = self.survey.tally.notes(self.data.head.filters, self.spec.excluded)
+    def terms_left_out(self) -> list[str]:
+        """Sentences on the terms that have no coefficient."""
+        notes = []
         columns, kept = self.design.columns, set(self.solution.kept)
         constant = [c.name for at, c in enumerate(columns) if at and at not in kept and c.name not in self.dependent]
         present = {column.term for column in columns}
@@ -266,6 +267,12 @@ class Fit:
             notes.append(f"Left out as constant: {listing(constant, 12)}.")
         if self.dependent:
             notes.append(f"Left out as a combination of earlier terms: {listing(self.dependent, 12)}.")
+        return notes
+
+    @property
+    def left_out(self) -> list[str]:
+        """Sentences on the rows and terms that the fit does not use."""
+        notes = [*self.survey.tally.notes(self.data.head.filters, self.spec.excluded), *self.terms_left_out]
         if not self.sigma:
             notes.append("The fit is perfect, so there is no error to test the coefficients against.")
         return notes

@@ -34,7 +34,11 @@ def build(result: Components, choices: Choices) -> list[Item]:
     x, y = result.project(result.vectors[:, :2])
     cloud = Cloud(x, y, result.table, result.rows)
     fresh = dots(scores[shown, 0], scores[shown, 1], new, shown, {"color": MODEL, "size": 9, "symbol": "diamond"})
-    del fresh["customdata"]  # these are not rows of the data, and cannot be selected
+    # These are not rows of the data, so their numbers must not be where a click would select them.
+    fresh["text"], fresh["hovertemplate"] = (
+        fresh.pop("customdata"),
+        fresh["hovertemplate"].replace("customdata:,", "text"),
+    )
     traces = [
         *cloud.traces(Groups(["Original"], [MUTED], np.zeros(result.n, np.uint8))),
         fresh | {"name": "New", "showlegend": True},

@@ -142,3 +142,20 @@ def test_a_model_past_the_column_limit_is_refused(rng):
     )
     with pytest.raises(rp.InputError, match="2,000 columns"):
         rp.regress(frame, "y ~ factor(a) * factor(b)")
+
+
+@pytest.mark.parametrize("width", [2, 300])
+def test_editing_a_dataframe_afterwards_changes_no_result(rng, width):
+    frame = pd.DataFrame(rng.normal(size=(50, width))).add_prefix("x")
+    before = frame.copy()
+    fit, components = rp.regress(frame, "x0 ~ x1"), rp.pca(frame, ["x0", "x1"])
+    frame.loc[frame["x0"] > 0, "x0"] = 100.0
+    frame.iloc[:, 1] = 0.0
+    assert_allclose(fit.coefficients["estimate"], np.polyfit(before["x1"], before["x0"], 1)[::-1])
+    assert_allclose(components.scores, rp.pca(before, ["x0", "x1"]).scores)
+
+
+def test_a_dot_takes_in_the_weights_as_in_r(r, rng):
+    frame = pd.DataFrame(rng.uniform(1, 2, (30, 3)), columns=["y", "x", "w"])
+    (wanted,) = r(frame, "", "coef(lm(y ~ ., d, weights = w))")
+    assert_allclose(rp.regress(frame, "y ~ .", weights="w").coefficients["estimate"], wanted)
