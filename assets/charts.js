@@ -33,9 +33,14 @@ const charts = (() => {
   }
 
   function listen(plot) {
-    plot.on("plotly_afterplot", () => drawDots(plot));
-    plot.on("plotly_relayout", () => drawDots(plot));
-    plot.on("plotly_click", clicked);
+    for (const event of ["afterplot", "relayout", "selecting", "deselect"]) plot.on(`plotly_${event}`, () => drawDots(plot));
+    let clicking;
+    plot.on("plotly_click", (event) => {
+      // On a zoomed chart this may be half of the double click that zooms out.
+      const delay = plot.layout.xaxis?.autorange === false ? plot._context.doubleClickDelay : 0;
+      clearTimeout(clicking);
+      if (!(event.event?.detail > 1)) clicking = setTimeout(clicked, delay, event);
+    });
     plot.on("plotly_selected", (event) => event && lassoed(plot, event));
     sizes.observe(plot);
   }
@@ -52,10 +57,13 @@ const charts = (() => {
     const { xaxis, yaxis } = plot._fullLayout;
     for (const layer of plot.querySelectorAll(".scatterlayer .points")) {
       layer.querySelector(".dots")?.remove();
-      const { marker } = layer.__data__[0].trace;
+      const { marker, selectedpoints } = layer.__data__[0].trace;
       if (!marker?.maxdisplayed) continue;
       const others = layer.__data__.filter(({ x, y, vis }) => !vis && Number.isFinite(x + y));
-      const circles = others.map(({ x, y }) => `<circle cx="${xaxis.c2p(x)}" cy="${yaxis.c2p(y)}" r="${marker.size / 2}"/>`);
+      const circles = others.map(({ x, y, selected }) => {
+        const dimmed = selectedpoints && !selected ? ' fill-opacity="0.2"' : "";
+        return `<circle cx="${xaxis.c2p(x)}" cy="${yaxis.c2p(y)}" r="${marker.size / 2}"${dimmed}/>`;
+      });
       layer.insertAdjacentHTML("beforeend", `<g class="dots">${circles.join("")}</g>`);
       layer.lastChild.setAttribute("fill", marker.color);
     }

@@ -39,11 +39,13 @@ window.regression_pca = (() => {
     );
   });
 
-  // What it holds is not drawn until it is first opened.
+  // What it holds is not drawn until it is first opened. The server may open it, but only the user closes it.
   function Fold({ title, className, open, children }) {
-    const [opened, setOpened] = useState(false);
-    const summary = element("summary", { onClick: () => setOpened(true) }, title);
-    return element("details", { className, open }, summary, (open || opened) && children);
+    const [clicked, setClicked] = useState(false);
+    const opened = useRef(false);
+    opened.current ||= Boolean(open);
+    const summary = element("summary", { onClick: () => setClicked(true) }, title);
+    return element("details", { className, open: opened.current }, summary, (opened.current || clicked) && children);
   }
 
   // HTML that the server has written and escaped.
@@ -64,7 +66,8 @@ window.regression_pca = (() => {
     useLayoutEffect(() => {
       const input = box.current;
       const beingTyped = input === document.activeElement && input.dataset.drawn === String(value) && type !== "checkbox";
-      if (!beingTyped) input[type === "checkbox" ? "checked" : "value"] = value;
+      const property = type === "checkbox" ? "checked" : "value";
+      if (!beingTyped && !page.isNewer(input.dataset.choice, input[property])) input[property] = value;
       input.dataset.drawn = value;
     });
     return element(type ? "input" : "textarea", { ...attributes, type, ref: box });
@@ -74,10 +77,20 @@ window.regression_pca = (() => {
   function Menu(given) {
     const [, refresh] = useState();
     const menu = useRef({}).current; // the dropdown holds on to its first setProps, so that reads everything from here
-    if (menu.dropdown !== given.dropdown) Object.assign(menu, given, { own: menu.own?.search_value ? menu.own : {}, value: given.dropdown.value });
+    if (menu.dropdown !== given.dropdown) {
+      const value = page.isNewer(given.choice, menu.value) ? menu.value : given.dropdown.value;
+      Object.assign(menu, given, { value, own: menu.own?.search_value || value !== given.dropdown.value ? (menu.own ?? {}) : {} });
+    }
+
+    async function pick(value) {
+      const before = JSON.stringify(page.choices);
+      await page.choose(menu.choice, (menu.value = value) ?? "", menu.resets);
+      const failed = menu.choice.startsWith("do.") && JSON.stringify(page.choices) === before;
+      if (failed) refresh([(menu.value = menu.dropdown.value)]);
+    }
 
     async function setProps(changes) {
-      if ("value" in changes) page.choose(menu.choice, (menu.value = changes.value) ?? "", menu.resets);
+      if ("value" in changes) pick(changes.value);
       if ("search_value" in changes) menu.own.search_value = changes.search_value;
       refresh({});
       if (!menu.search || !changes.search_value) return;

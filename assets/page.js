@@ -52,7 +52,13 @@ const page = (() => {
 
   function choose(name, value, resets = "") {
     if (!name.startsWith("do.")) dismiss();
-    change({ ...Object.fromEntries(resets.split(" ").filter(Boolean).map((stale) => [stale, null])), [name]: value });
+    return change({ ...Object.fromEntries(resets.split(" ").filter(Boolean).map((stale) => [stale, null])), [name]: value });
+  }
+
+  // Whether the answer being drawn is from before the user made this choice, so that its control must not go back.
+  function isNewer(name, value) {
+    const outrun = (element) => sections[element.dataset.section]?.awaited && sections[element.dataset.section].asked !== substance(choices) + narrow();
+    return choices?.[name] === value && all('[data-lane="quick"]').some(outrun);
   }
 
   function undo() {
@@ -211,6 +217,7 @@ const page = (() => {
       event.target.blur();
       event.target.focus();
     }
+    if (/^\S$/.test(event.key)) event.target.closest(".dash-dropdown-content")?.querySelector(".dash-dropdown-search")?.focus();
     if (event.key === "Escape") byId("export").removeAttribute("open");
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     if (step && event.target.dataset.tab) {
@@ -226,6 +233,7 @@ const page = (() => {
     change,
     choose,
     command,
+    isNewer,
     post,
     resolved,
     shown,

@@ -96,7 +96,7 @@ def _interaction(command: Command) -> Reply:
 
 
 def _lasso(command: Command) -> Reply:
-    """Picks from every row, and not only from those drawn as dots."""
+    """Picks the dots in view or, over a density, every row."""
     tab, panel = PANELS[command.value["panel"]]
     with command.workspace.reporting():
         items = panel.items(tab.result(command.workspace, command.choices), command.choices)

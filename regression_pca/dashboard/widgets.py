@@ -89,6 +89,7 @@ def _menu(control: Select, id: str) -> Node:
         "searchable": len(control.options) > 10,
         "search_order": "original",
         "maxHeight": 320,
+        "labels": {"search": "Search all columns", "select_all": "Select those listed"} if control.search else {},
     }
     return node("Menu", choice=control.name, resets=" ".join(control.resets), search=control.search, dropdown=dropdown)
 

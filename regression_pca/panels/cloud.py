@@ -153,7 +153,8 @@ class Cloud:
         """With rings on the selected rows, and open to selection by lasso."""
         selected = self.rows.find(selection)[:ALL_POINTS]
         rings = [self.dots(selected, RING)] if len(selected) else []
-        return Chart(id, description, [*traces, *rings], layout, height, (self.x, self.y, self.rows.positions))
+        points = (self.x, self.y, self.rows.positions) if self.dense else None
+        return Chart(id, description, [*traces, *rings], layout, height, points)
 
 
 RING = {"size": 11, "symbol": "circle-open", "color": "#e0218a", "line": {"width": 2}}

@@ -21,7 +21,7 @@ class Chart:
     traces: Sequence[Trace]
     layout: Mapping[str, Any]
     height: int = 320
-    points: tuple[Floats, Floats, Callable[[Positions], Positions]] | None = None  # all rows, for a lasso to pick from
+    points: tuple[Floats, Floats, Callable[[Positions], Positions]] | None = None  # a density's rows, for a lasso
 
 
 @dataclass(frozen=True)

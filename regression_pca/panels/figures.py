@@ -80,6 +80,11 @@ def axes(x: str, y: str, xaxis: dict[str, Any] | None = None, yaxis: dict[str, A
     }
 
 
+def span(low: float, high: float) -> dict[str, Any]:
+    """An axis's limits. Given as a plain range, Plotly's reset would go back to those of the first figure drawn."""
+    return {"autorangeoptions": {"minallowed": low, "maxallowed": high}}
+
+
 def named_ticks(names: Sequence[str], most: int = 22) -> dict[str, Any]:
     """An axis with one name at each of 0, 1, 2 …, which stays right when shortened names coincide."""
     return {

@@ -61,3 +61,37 @@ def test_a_dot_names_its_row_and_a_saved_figure_has_every_dot(page, table, downl
     named = page.until(lambda: page.run("return document.querySelector('#fit-plot .hovertext')?.textContent"))
     assert named.startswith(f"Row {pd.read_csv(table)['y'].argmax() + 1}")
     assert download("#fit-plot [data-image=svg]").read_text("utf-8").count('class="point ') == 600
+
+
+def sweep(page, chart):
+    """From the middle of a chart to its upper right, without letting go."""
+    area = page.find(f"#{chart} .nsewdrag")
+    page.run("arguments[0].scrollIntoView({block: 'center'})", area)
+    chain = ActionChains(page.driver).move_to_element(area).click_and_hold()
+    return chain.move_by_offset(40, -30).move_by_offset(100, -80)
+
+
+def test_a_double_click_goes_back_to_this_figures_range_and_selects_nothing(page):
+    page.choose("Data set", "us_arrests").press("Standardise")
+    whole = page.plot("biplot", "plot.layout.xaxis.range")
+    sweep(page, "biplot").release().perform()
+    page.until(lambda: page.plot("biplot", "plot.layout.xaxis.range") != whole)
+    frame = page.find("#biplot .nsewdrag").rect
+    dots = page.all("#biplot .plotly-customdata")
+    sides = ("x", "width"), ("y", "height")
+    dot = next(dot for dot in dots if all(0 < dot.rect[at] - frame[at] < frame[size] - 9 for at, size in sides))
+    ActionChains(page.driver).pause(0.5).move_to_element(dot).pause(0.2).double_click().pause(0.6).perform()
+    assert page.settle().plot("biplot", "plot.layout.xaxis.range") == pytest.approx(whole)
+    assert whole[1] > 200
+    assert page.text("#pca-selection") == ""
+
+
+def test_a_lasso_dims_the_other_dots_and_passes_over_a_hidden_group(page, table):
+    page.upload(table).choose("Predictors", "group").click(page.all("#fit-plot .legendtoggle")[-1])
+    page.until(lambda: len(page.all("#fit-plot circle")) < 300)
+    page.plot("fit-plot", "Plotly.relayout(plot, {dragmode: 'select'})")
+    sweep(page, "fit-plot").perform()
+    page.until(lambda: 200 < len(page.all("#fit-plot circle[fill-opacity]")) < 298)
+    ActionChains(page.driver).release().perform()
+    selected = page.until(lambda: page.run("return page.choices.selection"))
+    assert set(pd.read_csv(table)["group"][np.array(selected) - 1]) == {"a"}

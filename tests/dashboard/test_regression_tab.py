@@ -146,3 +146,19 @@ def test_a_section_whose_request_is_lost_stays_dimmed_until_it_is_redrawn(page):
     assert "did not respond" in page.errors()[0]
     page.run("fetch = real")
     assert "Bwt" in page.click("#tab-regression").text("#solvers")
+
+
+def test_picks_made_while_an_answer_is_on_its_way_are_all_kept(page, monkeypatch):
+    fit = Fit.of.__func__
+    monkeypatch.setattr(Fit, "of", classmethod(lambda *given: time.sleep(0.45) or fit(*given)))
+    page.click("#predictors .dash-dropdown")
+    for name in ("species", "island", "sex", "bill_depth_mm"):
+        page.labelled(name, ".dash-dropdown-content [role=option]").click()
+        time.sleep(0.3)
+    assert len(page.settle().run("return page.choices['regression.terms']")) == 5
+
+
+def test_a_menu_goes_back_if_its_command_is_lost(page):
+    page.run("window.real = fetch; fetch = (to, how) => (to.endsWith('command') ? Promise.reject() : real(to, how))")
+    assert "did not answer" in page.choose("Data set", "cats").text("#trouble")
+    assert "penguins" in page.text("#examples")

@@ -4,7 +4,7 @@ from regression_pca.models.pca.components import Components
 from regression_pca.models.pca.how_many import HowMany, how_many
 from regression_pca.panels.choices import Choices
 from regression_pca.panels.content import Action, Chart, Item, Text, Trace
-from regression_pca.panels.figures import DATA, MODEL, MUTED, PALETTE, THIRD, axes, faded, line
+from regression_pca.panels.figures import DATA, MODEL, MUTED, PALETTE, THIRD, axes, faded, line, span
 from regression_pca.panels.panel import Panel
 from regression_pca.wording import count, percent
 
@@ -45,9 +45,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
     said += f"; the next would add {percent(result.proportion[k])}." if k < total else "."
     said += f" The first {shown} are drawn." if shown < total else ""
     ticks = {"dtick": 1} if shown <= 12 else {}
-    layout = axes("Component", "Share of variance", ticks, {"ticksuffix": "%", "range": [0, 103]}) | {
-        "barmode": "overlay"
-    }
+    layout = axes("Component", "Share of variance", ticks, {"ticksuffix": "%", **span(0, 103)}) | {"barmode": "overlay"}
     if rules is None:
         return [Text(said), suggest, Chart("scree-plot", "Scree plot", traces, layout, 510)]
     chart = Chart("scree-plot", "Scree plot", [*traces, *_marks(result, rules, shown)], layout, 440)

@@ -95,9 +95,7 @@ def _curves(fit: Fit, name: str | None, by: str | None, cloud: Cloud) -> tuple[l
         curve = curves.along(fit, varied)
         curve = replace(curve, **{key: np.broadcast_to(value, x.shape) for key, value in vars(curve).items()})
         colour = PALETTE[level] if by else MODEL
-        bands.append(
-            band(x, curve.pred_low, curve.pred_high, colour, 0.06 if by else 0.09, "95% prediction" * (not level))
-        )
+        bands.append(band(x, curve.pred_low, curve.pred_high, colour, 0.1, "95% prediction" * (not level)))
         bands.append(band(x, curve.conf_low, curve.conf_high, colour, 0.26, "95% confidence" * (not level)))
         lines.append(line(x, curve.fit, colour))
     return bands, lines

@@ -5,7 +5,7 @@ from regression_pca.models.regression.rowwise import rowwise
 from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.cloud import Cloud
 from regression_pca.panels.content import Item, Text
-from regression_pca.panels.figures import MODEL, axes, line
+from regression_pca.panels.figures import MODEL, axes, line, span
 from regression_pca.panels.panel import Panel
 from regression_pca.wording import brief, count
 
@@ -35,7 +35,7 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
     if forced := int(np.isnan(rows.standardised).sum()):
         said += f" Not drawn: {count(forced, 'row')} with leverage 1, which the fit must pass through."
     pad = 0.08 * (top - bottom) or 1
-    yaxis = {"zeroline": True, "range": [bottom - pad, top + pad]}
+    yaxis = {"zeroline": True, **span(bottom - pad, top + pad)}
     layout = axes("Leverage", "Standardised residual", yaxis=yaxis) | {"dragmode": "lasso"}
     return [Text(said), cloud.chart("leverage-plot", "Residuals against leverage", traces, layout, choices.selection)]
 
