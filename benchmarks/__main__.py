@@ -1,7 +1,8 @@
+import compileall
 from argparse import ArgumentParser
 
 from benchmarks import command, load, page, python
-from benchmarks.shapes import SHAPES
+from benchmarks.shapes import ROOT, SHAPES
 
 PARTS = {
     "page": page.run,
@@ -15,5 +16,7 @@ parser = ArgumentParser("python -m benchmarks", description="Print every timing 
 parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
 parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=SHAPES)
 given = parser.parse_args()
+compileall.compile_dir(ROOT / "regression_pca", quiet=1)  # as pip did for the peers
+shapes = [SHAPES[name] for name in given.shapes if SHAPES[name].path]  # written before any clock starts
 for part in given.parts:
-    PARTS[part]([SHAPES[name] for name in given.shapes])
+    PARTS[part](shapes)

@@ -101,5 +101,5 @@ def regress(
     table = as_rows(data)
     chosen = tuple(sorted((name, level_name(level)) for name, level in (baselines or {}).items()))
     excluded = row_numbers(exclude)
-    spec = RegressionSpec(parse(formula, table.head.variables), weights, se.lower(), chosen, excluded)
+    spec = RegressionSpec(parse(formula, lambda: table.head.variables), weights, se.lower(), chosen, excluded)
     return Fit.of(narrowed(table, spec.columns, excluded), spec)

@@ -12,6 +12,7 @@ import pandas as pd
 from regression_pca.api.display import Displayed
 from regression_pca.errors import InputError
 from regression_pca.tables import table as plain
+from regression_pca.tables.borrowed import Borrowed
 from regression_pca.tables.files import read_file
 from regression_pca.tables.filters import Between, Filter, OneOf, filtered
 from regression_pca.tables.identifiers import label_rows
@@ -79,18 +80,19 @@ def as_table(data: Data, options: ReadOptions | None = None) -> plain.Table:
 
 
 def as_rows(data: Any) -> plain.Partitioned:
-    """A table, or the partitions of a Dask DataFrame."""
+    """A table, or a DataFrame that is not typed or read until `narrowed` names the columns."""
     if isinstance(data, Partitions):
         return data
+    if isinstance(data, pd.DataFrame):
+        return Borrowed.of(data)
     return Partitions.of(data, ReadOptions()) if is_dask(data) else as_table(data)
 
 
 def narrowed(rows: plain.Partitioned, columns: Sequence[str], excluded: Sequence[int]) -> plain.Partitioned:
-    if not isinstance(rows, Partitions):
-        return rows
-    if excluded:
+    """The same rows, with no work spent on other columns."""
+    if excluded and isinstance(rows, Partitions):
         raise InputError("The rows of a Dask DataFrame have no numbers to exclude them by.", "Filter it in Dask.")
-    return rows.only(columns)
+    return rows.only(columns) if isinstance(rows, Borrowed | Partitions) else rows
 
 
 def level_name(level: object) -> str:

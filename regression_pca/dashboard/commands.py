@@ -72,7 +72,7 @@ def _remove(command: Command) -> Reply:
 
 def _formula(command: Command) -> Reply:
     table = command.workspace.table(command.choices)
-    formula = parse(str(command.value), table.variables)
+    formula = parse(str(command.value), lambda: table.variables)
     for name in names(formula.response, *formula.factors):
         table[name]  # raises if there is no such column
     return Reply(formula_choices(formula))

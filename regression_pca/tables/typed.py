@@ -20,6 +20,7 @@ from regression_pca.tables.table import SECONDS_A_DAY, Column, Table
 
 MOST_CELLS = 250_000_000  # 2 GB of doubles: a small Parquet file can unpack to far more
 MANY_COLUMNS = 200
+FRAME = "The DataFrame"
 
 
 def from_parquet(path: Path, name: str, options: ReadOptions) -> Table:
@@ -46,8 +47,12 @@ def from_parquet(path: Path, name: str, options: ReadOptions) -> Table:
 
 
 def from_frame(frame: pd.DataFrame, options: ReadOptions) -> Table:
-    table = _table("The DataFrame", *_unframe(frame), options, as_file=False)
+    table = _table(FRAME, *_unframe(frame), options, as_file=False)
     return replace(table, lender=frame.copy(deep=False))
+
+
+def frame_columns(frame: pd.DataFrame, names: Sequence[str]) -> Sequence[Column]:
+    return _table(FRAME, names, [_unwrap(frame[name]) for name in names], ReadOptions(), as_file=False).columns
 
 
 def _unframe(frame: pd.DataFrame) -> tuple[list[str], list[Any]]:

@@ -72,15 +72,15 @@ def label_term(term: Term) -> str:
     return ":".join(map(label, term))
 
 
-def parse(text: str, columns: Sequence[str] = ()) -> Formula:
-    """`columns` are what a dot stands for. Terms come sorted by degree, as in R."""
+def parse(text: str, columns: Callable[[], Sequence[str]] = list) -> Formula:
+    """`columns` gives what a dot stands for. Terms come sorted by degree, as in R."""
     parser = _Parser(text)
     if not any(token == ("mark", "~") for token in parser.tokens):
         raise InputError(f"The formula {quote(text)} has no ~.", "Write it like: response ~ a + b")
     response = parser.factor(parser.arithmetic())
     parser.expect("~")
     own = set(names(response))
-    parser.others = [(name,) for name in columns if name not in own]
+    parser.others = lambda: [(name,) for name in columns() if name not in own]
     terms = parser.sum()
     parser.expect("")
     return Formula(response, tuple(sorted(terms, key=len)), parser.intercept)
@@ -106,7 +106,7 @@ class _Parser:
         self.tokens = [(str(m.lastgroup), m[str(m.lastgroup)]) for m in _TOKEN.finditer(text.strip())] + [("mark", "")]
         self.at = self.depth = self.operations = 0
         self.intercept = True
-        self.others: list[Term] = []
+        self.others: Callable[[], list[Term]] = list
 
     def accept(self, *marks: str) -> str | None:
         kind, text = self.tokens[self.at]
@@ -185,7 +185,7 @@ class _Parser:
             self.expect(")")
             return terms
         if self.accept("."):
-            return self.others
+            return self.others()
         kind, text = self.tokens[self.at]
         self.operations = 0
         atom = self.atom()

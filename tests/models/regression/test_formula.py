@@ -24,7 +24,7 @@ from regression_pca.models.regression.formula import parse
     ],
 )
 def test_formulas_expand_as_in_r(typed, meant):
-    assert str(parse(typed, ["a", "b", "c", "y"])) == meant
+    assert str(parse(typed, lambda: ["a", "b", "c", "y"])) == meant
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_any_name_survives_quoting(name):
 @given(st.text("xy~+-*/:^()., `1I", max_size=14))
 def test_any_text_is_parsed_stably_or_refused(text):
     try:
-        formula = parse(f"y ~ {text}", ["x", "y"])
+        formula = parse(f"y ~ {text}", lambda: ["x", "y"])
     except InputError:
         return
     assert parse(str(formula)) == formula
