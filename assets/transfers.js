@@ -26,12 +26,14 @@ const progress = (() => {
 })();
 
 (() => {
+  const LANES = 3; // parts under way at once
+  const PART_BYTES = 24e6; // at most: waitress holds each part in a temporary file until all of it is there
   let sending = []; // the requests of the latest upload
 
   async function upload(file, name, attachAs) {
     if (file.size > page.settings.limit) return page.trouble(page.settings.tooLarge);
     const key = [...crypto.getRandomValues(new Uint32Array(5))].join("x");
-    const count = file.size > 8e6 ? 3 : 1;
+    const count = file.size > 8e6 ? LANES * Math.ceil(file.size / (LANES * PART_BYTES)) : 1;
     const edges = Array.from({ length: count + 1 }, (_, at) => Math.floor((file.size * at) / count));
     const sent = Array(count).fill(0);
     const earlier = sending;
@@ -60,9 +62,17 @@ const progress = (() => {
         await new Promise((resolve) => setTimeout(resolve, 1500));
       }
     }
-    await Promise.all(requests.map(send));
+    const queue = requests.entries();
+    let failed;
+    async function lane() {
+      for (const [at, request] of queue) {
+        await send(request, at);
+        if (!request.response?.key) failed ??= request;
+        if (failed) return;
+      }
+    }
+    await Promise.all(Array.from({ length: LANES }, lane));
     if (sending !== requests) return;
-    const failed = requests.find((request) => !request.response?.key);
     progress.show(failed || attachAs ? "" : `Reading ${name}`);
     if (failed) page.trouble(failed.response?.error ?? "The file could not be sent. Check the connection, and choose it again.");
     else if (attachAs) page.change({ [attachAs]: key });

@@ -6,8 +6,13 @@ from tests.browser import Page
 
 
 @pytest.fixture
-def settings(tmp_path):
-    return Settings(tmp_path / "store", upload_mb=20)
+def upload_mb():
+    return 20
+
+
+@pytest.fixture
+def settings(tmp_path, upload_mb):
+    return Settings(tmp_path / "store", upload_mb=upload_mb)
 
 
 @pytest.fixture

@@ -1,9 +1,13 @@
 """Files into the page and out of it."""
 
+import errno
+import filecmp
 import shutil
 import zipfile
+from functools import partial
 
 import pandas as pd
+import pytest
 
 GOOD = "a;b;y\n1,5;7;2\n2,5;3;4,5\n4;9;8\n5;1;9,5\n-200;4;1\n"
 GIVE = """const data = new DataTransfer();
@@ -11,6 +15,7 @@ GIVE = """const data = new DataTransfer();
     data.setData('text/plain', arguments[0]);
     document.querySelector('.lead').dispatchEvent(new window[arguments[1]](arguments[2],
         {dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true}))"""
+UPLOADS = "return performance.getEntriesByType('resource').filter(({name}) => name.endsWith('/upload')).length"
 
 
 def test_a_file_is_chosen_dropped_or_pasted(page, write):
@@ -21,10 +26,27 @@ def test_a_file_is_chosen_dropped_or_pasted(page, write):
     assert "more pasted" in page.settle().text(".lead")
 
 
-def test_a_large_file_arrives_whole(page, write):
-    page.upload(write("x,y\n" + "".join(f"{at % 977}.25,{at % 977 * 2 + at % 3}.125\n" for at in range(600_000))))
-    assert "600,000" in page.text("#regression-headline")
+@pytest.mark.parametrize(("rows", "parts", "upload_mb"), [(600_000, 3, 20), (4_800_000, 6, 100)])
+def test_a_large_file_arrives_whole(page, write, settings, rows, parts):
+    path = write("x,y\n" + "".join(f"{at % 977}.25,{at % 977 * 2 + at % 3}.125\n" for at in range(rows)))
+    assert f"{rows:,}" in page.upload(path).text("#regression-headline")
     assert "2.0000 × x" in page.text("#fit")
+    assert page.run(UPLOADS) == parts
+    assert filecmp.cmp(path, *settings.folder.glob("upload-*/file"), shallow=False)
+    page.until(lambda: any(settings.folder.glob("upload-*/*.table")))  # for the other workers
+
+
+@pytest.mark.parametrize("upload_mb", [100])
+def test_an_upload_stops_at_the_first_part_that_is_refused(page, write, monkeypatch):
+    monkeypatch.setattr(shutil, "copyfileobj", partial(full_disk, shutil.copyfileobj))
+    assert "disk is full" in page.upload(write(b"1,2\n" * 20_000_000)).text("#notices")
+    assert page.run(UPLOADS) == 3
+    assert all("status of 400" in str(error) for error in page.errors())
+
+
+def full_disk(copy, *arguments):
+    copy(*arguments)
+    raise OSError(errno.ENOSPC, "No space left on device")
 
 
 def test_a_file_that_cannot_be_analysed_leaves_the_analysis_open(page, write, rng):
