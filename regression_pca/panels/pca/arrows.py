@@ -13,6 +13,7 @@ from regression_pca.wording import shorten_apart
 
 MOST_ARROWS = 80
 MOST_LABELS = 10
+LABEL = {"showarrow": False, "bgcolor": "rgba(255,255,255,0.82)", "borderpad": 0, "font": {"size": 11}}
 LETTER, LINE = 7.0, 16.0  # a label's size in pixels, at its widest
 TURNS = np.radians([0, 20, -20, 45, -45, 75, -75, 110, -110])
 
@@ -35,8 +36,7 @@ def arrows(
     ]
     traces.append(segments(tips[named].T, places[placed].T, MUTED, 0.8))
     notes = [
-        {"x": x, "y": y, "text": plain(text), "showarrow": False, "bgcolor": "rgba(255,255,255,0.82)", "borderpad": 0}
-        | {"font": {"size": 11}, "xanchor": "center", "yanchor": "middle"}
+        LABEL | {"x": x, "y": y, "text": plain(text), "xanchor": "center", "yanchor": "middle"}
         for (x, y), text in zip(places.tolist(), texts, strict=True)
         if x == x
     ]

@@ -7,6 +7,7 @@ from regression_pca.panels.cloud import RING, dots, sample_of
 from regression_pca.panels.content import Chart, Item, Text, Trace
 from regression_pca.panels.figures import DATA, MUTED, faded, plain
 from regression_pca.panels.panel import Panel
+from regression_pca.panels.pca.arrows import LABEL
 from regression_pca.panels.pca.axes import colour_choice, colouring, strongest, title
 from regression_pca.tables.table import Positions
 from regression_pca.wording import percent, shorten_apart
@@ -31,7 +32,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
 
     part = sample_of(result.n, MOST_POINTS)
     groups, shade = colouring(result, colour_choice(result, choices).value)
-    size = 1.8 if result.n > 500 else 3 if result.n > 100 else 4.5
+    size = 1.8 if result.n > 500 else 2.3 if result.n > 100 else 3.5
     if groups:
         traces = [
             markers(part[groups.of_row[part] == at], {"size": size, "color": colour})
@@ -53,7 +54,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
         | {"hovertext": [plain(result.variables[at], 100) for at in heavy for _ in range(2)]}
     )
     labels = [
-        dict(zip("xyz", tip.tolist(), strict=True)) | {"text": plain(name), "showarrow": False}
+        LABEL | dict(zip("xyz", tip.tolist(), strict=True)) | {"text": plain(name)}
         for name, tip in zip(shorten_apart([result.variables[at] for at in named], 20), tips, strict=False)
     ]
     look = {"color": MUTED, "gridcolor": faded(MUTED, 0.3), "showbackground": False, "showspikes": False, "nticks": 5}

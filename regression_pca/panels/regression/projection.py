@@ -61,7 +61,7 @@ def _chart(picture: Projection, basis: bool, description: str, narrow: bool) -> 
     across = np.cross(up, along)
     traces = [_path([origin, y], DATA, 7), _path([origin, fitted], MODEL, 7), _path([fitted, y], THIRD, 6, "dash")]
     traces += [_tip(y, DATA), _tip(fitted, MODEL)]
-    labels = [(y, "y", 0, 18), (fitted, "ŷ = Hy", 0, -20), ((y + fitted) / 2, "y − ŷ", 26, 0)]
+    labels = [(y, "y", 0, 18), (fitted, "ŷ = Hy", 0, -20), (0.75 * y + 0.25 * fitted, "y − ŷ", 26, 0)]
     side = min(0.07, y[2] / 2, max(reach / 2, 0.03))
     traces.append(_path([fitted - side * along, fitted - side * along + side * up, fitted + side * up], THIRD, 3))
     sweep = np.linspace(0, np.radians(picture.angle), 24)[:, None]
