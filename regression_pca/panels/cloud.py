@@ -1,6 +1,6 @@
 """Rows as a scatter plot. Past a few thousand it is a density of all rows, under a sample and the loneliest points."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,7 @@ from regression_pca.linalg import Floats
 from regression_pca.linalg.blocks import map_blocks
 from regression_pca.panels.content import Chart, Trace
 from regression_pca.panels.figures import DATA, MUTED, PALETTE, faded, plain
-from regression_pca.tables.rows import Rows
+from regression_pca.tables.rows import Part, Rows
 from regression_pca.tables.table import Column, Positions, Table
 from regression_pca.wording import count, shorten_apart
 
@@ -32,21 +32,19 @@ class Groups:
 
     names: Sequence[str]
     colours: Sequence[str]
-    of_row: np.ndarray
+    of_rows: Callable[[Part], np.ndarray]  # each one's place in `names`
 
     @classmethod
     def of(cls, column: Column, rows: Rows) -> "Groups":
         assert column.words is not None
-        missing = len(column.words)
-        codes = np.fmin(rows.take(column.values), missing).astype(np.intp)
-        counts = np.bincount(codes, minlength=missing + 1)
+        counts = rows.counts(column)
         common = np.sort(np.argsort(-counts[:-1], kind="stable")[: min(len(PALETTE), np.count_nonzero(counts[:-1]))])
-        places = np.full(missing + 1, len(common), np.uint8)
+        places = np.full(len(counts), len(common), np.uint8)
         places[common] = np.arange(len(common))
         names, colours = shorten_apart(column.words.take(common).to_pylist(), 24), PALETTE[: len(common)]
         if rest := counts.sum() - counts[common].sum():
             names, colours = [*names, "missing" if rest == counts[-1] else "other"], [*colours, MUTED]
-        return cls(names, colours, places[codes])
+        return cls(names, colours, lambda part: places[rows.codes(column, part)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,13 +104,13 @@ class Cloud:
         traces = [self._heatmap(MUTED if groups or shade else DATA)] if self.dense else []
         size = 4 if len(self.x) > 1_000 else 6 if len(self.x) > 200 else 7.5
         for at, (name, colour) in enumerate(zip(groups.names, groups.colours, strict=True) if groups else [("", DATA)]):
-            part = self.shown[groups.of_row[self.shown] == at] if groups else self.shown
+            part = self.shown[groups.of_rows(self.shown) == at] if groups else self.shown
             marker: dict[str, Any] = {"size": size, "color": faded(colour, 0.72)}
             if shade:
                 bar = {"title": {"text": plain(shade.name, 24), "side": "right"}, "thickness": 10, "outlinewidth": 0}
                 marker |= {"color": self.rows.take(shade.values, part), "colorscale": "Viridis", "colorbar": bar}
             if shapes:
-                marker["symbol"] = [[*SYMBOLS, "circle-open"][place] for place in shapes.of_row[part]]
+                marker["symbol"] = [[*SYMBOLS, "circle-open"][place] for place in shapes.of_rows(part)]
             traces.append(self.dots(part, marker) | {"name": plain(name, 24), "showlegend": bool(groups)})
         for name, symbol in zip(shapes.names if shapes else [], [*SYMBOLS, "circle-open"], strict=False):
             key = {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "name": plain(name, 24)}

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 import regression_pca as rp
-from regression_pca.panels.cloud import Cloud, inside
+from regression_pca.models.regression.curves import spans
+from regression_pca.panels.cloud import Cloud, Groups, inside
 from regression_pca.panels.pca.arrows import LETTER, LINE, place_labels
-from regression_pca.tables.rows import Rows
+from regression_pca.tables.rows import ALL, Rows, complete_rows
 from regression_pca.wording import number, shorten_apart
 
 
@@ -30,6 +31,23 @@ def test_a_density_passes_over_rows_that_have_no_place(rng):
     cloud, finite = (Cloud(x[at:], y[at:], table, Rows.every(table)) for at in (0, 6))
     assert cloud.bounds == (x[3:].min(), x[3:].max(), min(*y[:3], *y[6:]), max(*y[:3], *y[6:])) == finite.bounds
     assert np.array_equal(cloud.traces()[0]["z"], finite.traces()[0]["z"])
+
+
+def test_each_line_spans_the_rows_of_its_own_level(penguins, monkeypatch):
+    monkeypatch.setattr("regression_pca.tables.rows.STRETCH", 50)
+    fit, used = rp.regress(penguins, "body_mass_g ~ bill_length_mm + species + sex"), penguins.dropna()
+    ends = used.groupby("species")["bill_length_mm"].agg(["min", "max"])
+    assert spans(fit, "bill_length_mm", "species") == list(ends.itertuples(index=False))
+    assert spans(fit, "bill_length_mm", None) == [(ends["min"].min(), ends["max"].max())]
+
+
+def test_colours_follow_the_rows_in_use(penguins, monkeypatch):
+    monkeypatch.setattr("regression_pca.tables.rows.STRETCH", 50)
+    table, sexes = rp.read(penguins), penguins.dropna(subset="body_mass_g")["sex"].fillna("missing")
+    rows = complete_rows(table, [table["body_mass_g"]])
+    groups = Groups.of(table["sex"], rows)
+    assert [groups.names[place] for place in groups.of_rows(ALL)] == sexes.tolist()
+    assert rows.counts(table["sex"]).tolist() == sexes.value_counts()[groups.names].tolist()
 
 
 def test_a_lasso_picks_the_points_within_it(rng):

@@ -80,6 +80,22 @@ def typical(fit: Fit) -> dict[str, Floats]:
     return held
 
 
+def spans(fit: Fit, name: str, by: str | None) -> list[tuple[float, float]]:
+    """The least and the greatest of a number, at each level of the category `by` if there is one."""
+    sample = fit.sample
+    low = np.full(len(fit.design.levels[by]) if by else 1, np.inf)
+    high = -low
+    for part in sample.rows.stretches():
+        values = sample.column(name, part)
+        if by:
+            levels = sample.column(by, part).astype(np.intp)
+            np.minimum.at(low, levels, values)
+            np.maximum.at(high, levels, values)
+        else:
+            low, high = np.minimum(low, values.min()), np.maximum(high, values.max())
+    return list(zip(low.tolist(), high.tolist(), strict=True))
+
+
 def mean_weight(fit: Fit) -> float:
     return float(fit.factor.r[0, 0] ** 2 / fit.n)
 

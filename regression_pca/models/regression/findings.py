@@ -1,7 +1,8 @@
 """What is wrong with a model, judged by size as well as by chance, each with a change that addresses it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.special import bdtrc, fdtrc, ndtri, stdtr
@@ -121,19 +122,23 @@ def _unequal_spread(fit: Fit) -> Iterator[Sized]:
     """Between the outer thirds of the fitted values, and between the levels of each category."""
     rows = rowwise(fit)
     low, high = np.quantile(rows.fitted[:: max(fit.n // 100_000, 1)], [1 / 3, 2 / 3])
-    thirds = (rows.fitted >= high).astype(np.int8) + (rows.fitted > low)
-    groupings: list[tuple[np.ndarray, tuple[str, ...]]] = [
+
+    def thirds(part: slice) -> np.ndarray:
+        return (rows.fitted[part] >= high).astype(np.int8) + (rows.fitted[part] > low)
+
+    groupings: list[tuple[Callable[[slice], np.ndarray], tuple[str, ...]]] = [
         (thirds, ("at low fitted values", "", "at high fitted values"))
     ]
     groupings += [
-        (fit.sample.column(name), tuple(f"for {name} {level}" for level in levels))
+        (partial(fit.sample.column, name), tuple(f"for {name} {level}" for level in levels))
         for name, levels in fit.design.levels.items()
     ]
-    size = np.abs(rows.weighted)
     found = []
     for groups, places in groupings:
-        codes = groups.astype(np.intp)
-        n, total, squares = (np.bincount(codes, part, len(places)) for part in (None, size, size * size))
+        n, total, squares = sums = np.zeros((3, len(places)))
+        for part in fit.sample.rows.stretches():
+            codes, size = groups(part).astype(np.intp), np.abs(rows.weighted[part])
+            sums += [np.bincount(codes, power, len(places)) for power in (None, size, size * size)]
         usable = np.flatnonzero((n >= 8) & (total > 0) & np.array([bool(place) for place in places]))
         if len(usable) > 1:
             ends = usable[np.argsort(total[usable] / n[usable])[[0, -1]]]

@@ -31,7 +31,7 @@ def level_counts(column: Column, rows: Rows) -> Counter[str]:
     """The levels that the rows have, in the column's order."""
     category = as_category(column)
     assert category.words is not None
-    counts = np.bincount(rows.take(category.values).astype(np.intp))
+    counts = rows.counts(category)[:-1]
     present = np.flatnonzero(counts)
     return Counter(dict(zip(category.words.take(present).to_pylist(), counts[present].tolist(), strict=True)))
 

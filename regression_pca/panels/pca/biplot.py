@@ -10,6 +10,7 @@ from regression_pca.panels.figures import DATA, axes, line, plain, span
 from regression_pca.panels.panel import Panel
 from regression_pca.panels.pca.arrows import MOST_ARROWS, arrows
 from regression_pca.panels.pca.axes import colour_choice, colouring, component_pair, title
+from regression_pca.tables.rows import ALL
 from regression_pca.wording import brief
 
 HOW = r"""
@@ -98,9 +99,9 @@ def _association(result: Components, name: str | None, scores: Floats, pair: lis
 def _ellipses(scores: Floats, groups: Groups | None) -> list[Trace]:
     angles = np.linspace(0, 2 * np.pi, 90)
     circle = np.sqrt(-2 * np.log(0.05)) * np.array([np.cos(angles), np.sin(angles)])
-    traces = []
+    traces, places = [], groups.of_rows(ALL) if groups else None
     for at, colour in enumerate(groups.colours if groups else [DATA]):
-        members = scores[:, groups.of_row == at] if groups else scores
+        members = scores[:, places == at] if groups else scores
         if members.shape[1] >= 3:
             variances, directions = np.linalg.eigh(np.cov(members))
             outline = members.mean(axis=1)[:, None] + directions * np.sqrt(np.maximum(variances, 0)) @ circle

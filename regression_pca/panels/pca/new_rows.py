@@ -40,7 +40,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
         fresh["hovertemplate"].replace("customdata:,", "text"),
     )
     traces = [
-        *cloud.traces(Groups(["Original"], [MUTED], np.zeros(result.n, np.uint8))),
+        *cloud.traces(Groups(["Original"], [MUTED], lambda part: np.zeros(result.rows.count(part)))),
         fresh | {"name": "New", "showlegend": True},
     ]
     layout = axes(title(result, 0), title(result, 1), {"zeroline": True}, {"zeroline": True, "scaleanchor": "x"})

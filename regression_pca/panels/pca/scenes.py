@@ -24,7 +24,7 @@ def scene(result: Components, choices: Choices, turn: Turn, names: list[str], en
     groups = colouring(result, colour_choice(result, choices).value)[0]
     return {
         "points": np.round(points / radius, 4).tolist(),
-        "groups": groups.of_row[part].tolist() if groups else [0] * len(part),
+        "groups": groups.of_rows(part).tolist() if groups else [0] * len(part),
         "colours": list(groups.colours) if groups else [DATA],
         "legend": shorten_apart(groups.names, 20) if groups else [],
         "frames": np.round(turn.frames, 6).tolist(),

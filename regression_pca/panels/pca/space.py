@@ -35,7 +35,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
     size = 1.8 if result.n > 500 else 2.3 if result.n > 100 else 3.5
     if groups:
         traces = [
-            markers(part[groups.of_row[part] == at], {"size": size, "color": colour})
+            markers(part[groups.of_rows(part) == at], {"size": size, "color": colour})
             | {"name": plain(name, 24), "showlegend": True}
             for at, (name, colour) in enumerate(zip(groups.names, groups.colours, strict=True))
         ]

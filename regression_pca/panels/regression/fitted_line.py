@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -52,7 +53,7 @@ def build(fit: Fit, choices: Choices) -> list[Item]:
         x = on_axis(sample.table[name], sample.column(name))
         xaxis = {"type": "date" if sample.table[name].kind == "date" else "linear"}
     cloud = Cloud(x, y, sample.table, sample.rows)
-    groups = Groups(levels[by], PALETTE[: len(levels[by])], sample.column(by)) if by else None
+    groups = Groups(levels[by], PALETTE[: len(levels[by])], partial(sample.column, by)) if by else None
     under, over = _levels(fit, name) if name in levels and name else _curves(fit, name, by, cloud)
     if show_segments.value:
         part = cloud.shown
@@ -83,14 +84,12 @@ def _held(fit: Fit, names: list[str]) -> list[str]:
 
 def _curves(fit: Fit, name: str | None, by: str | None, cloud: Cloud) -> tuple[list[Trace], list[Trace]]:
     """The bands, to go under the rows, and the lines."""
-    bands, lines = [], []
+    bands, lines, spans = [], [], curves.spans(fit, name, by) if name else []
     for level in range(len(fit.design.levels[by])) if by else [0]:
         x: Floats = np.array(cloud.bounds[:2])
         varied = {by: np.array([float(level)])} if by else {}
         if name:
-            values = fit.sample.column(name)
-            values = values[fit.sample.column(by) == level] if by else values
-            varied[name] = np.linspace(values.min(), values.max(), 160)
+            varied[name] = np.linspace(*spans[level], 160)
             x = on_axis(fit.sample.table[name], varied[name])
         curve = curves.along(fit, varied)
         curve = replace(curve, **{key: np.broadcast_to(value, x.shape) for key, value in vars(curve).items()})

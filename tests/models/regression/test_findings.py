@@ -67,10 +67,12 @@ def test_one_mistyped_value_is_found(data, column, typed):
     assert rp.regress(cats, "Hwt ~ Bwt").diagnose()[0].remedy == "Exclude row 40"
 
 
-def test_spread_that_differs_by_level_is_measured(rng):
+def test_spread_that_differs_by_level_is_measured(rng, monkeypatch):
+    monkeypatch.setattr("regression_pca.tables.rows.STRETCH", 30)
     data = pd.DataFrame({"g": ["a"] * 160 + ["b"] * 40, "y": np.r_[rng.normal(0, 10, 160), rng.normal(25, 1, 40)]})
     (finding,) = rp.regress(data, "y ~ g").diagnose()
-    assert 7 < float(finding.text.split()[2]) < 14
+    sizes = (data["y"] - data.groupby("g")["y"].transform("mean")).abs().groupby(data["g"]).mean()
+    assert finding.text.startswith(f"Residuals are {sizes['a'] / sizes['b']:.2g} times as large")
 
 
 @pytest.mark.parametrize(
