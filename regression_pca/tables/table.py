@@ -61,8 +61,9 @@ class Column:
 
     @property
     def mean(self) -> float:
-        present = self.values[~np.isnan(self.values)]
-        return float((present / len(present)).sum()) if self.numeric and len(present) else np.nan
+        """Divided first, so that huge values do not overflow, and in pieces, so that a long column is not copied."""
+        present, pieces = len(self.values) - self.missing, np.array_split(self.values, 1 + len(self.values) // 50_000)
+        return float(sum(np.nansum(piece / present) for piece in pieces)) if self.numeric and present else np.nan
 
     def distinct_in(self, rows: Positions) -> int:
         if self.kind == "label" and self.words is not None:

@@ -11,6 +11,7 @@ from regression_pca.panels.controls import Select
 from regression_pca.panels.panel import Panel
 from regression_pca.parallel import spread
 from regression_pca.tables.options import KINDS
+from regression_pca.tables.rows import Rows
 from regression_pca.tables.table import Column, Table
 from regression_pca.wording import brief, count, listing, shorten
 
@@ -48,7 +49,7 @@ def _describe(column: Column, table: Table) -> tuple[Any, ...]:
         extent = (
             listing(levels) if len(column.words) <= 3 else f"{count(len(column.words), 'level')}: {', '.join(levels)} …"
         )
-        counts = np.bincount(column.values[~np.isnan(column.values)].astype(np.intp))[:BINS].tolist()
+        counts = Rows.every(table).counts(column)[:-1][:BINS].tolist()
     else:
         extent, counts = ", ".join(shorten(text, 16) for text in column.words.drop_null()[:2].to_pylist()) + " …", []
     mean = column.mean if column.kind == "number" else np.nan
