@@ -29,3 +29,11 @@ def test_tabs_and_sections_work_by_keyboard(page):
     page.find("#tab-regression").send_keys(Keys.ARROW_RIGHT)
     page.settle().find("#open-latent").send_keys(Keys.ENTER)
     assert "Communality" in page.settle().text("#factors")
+
+
+def test_labels_of_arrows_lie_on_the_card_colour_in_the_dark(page):
+    page.emulate(prefers_color_scheme="dark").click("#tab-pca").click("#open-dimensions")
+    card = page.run("return getComputedStyle(document.querySelector('.card')).backgroundColor")
+    for chart in ("biplot", "biplot-3d"):
+        labels = page.until(lambda chart=chart: page.all(f"#{chart} [class^=annotation] rect"))
+        assert {label.value_of_css_property("fill") for label in labels} == {card}
