@@ -80,6 +80,14 @@ def axes(x: str, y: str, xaxis: dict[str, Any] | None = None, yaxis: dict[str, A
     }
 
 
+def equal_axes(
+    x: str, y: str, xaxis: dict[str, Any] | None = None, yaxis: dict[str, Any] | None = None
+) -> dict[str, Any]:
+    """On one scale. Widening a side margin for the last tick would move it, so Plotly would redraw many times."""
+    across, up = {"zeroline": True, "automargin": "bottom"}, {"zeroline": True, "scaleanchor": "x"}
+    return axes(x, y, across | (xaxis or {}), up | (yaxis or {}))
+
+
 def span(low: float, high: float) -> dict[str, Any]:
     """An axis's limits. Given as a plain range, Plotly's reset would go back to those of the first figure drawn."""
     return {"autorangeoptions": {"minallowed": low, "maxallowed": high}}

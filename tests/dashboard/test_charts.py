@@ -95,3 +95,9 @@ def test_a_lasso_dims_the_other_dots_and_passes_over_a_hidden_group(page, table)
     ActionChains(page.driver).release().perform()
     selected = page.until(lambda: page.run("return page.choices.selection"))
     assert set(pd.read_csv(table)["group"][np.array(selected) - 1]) == {"a"}
+
+
+def test_a_biplot_with_long_ticks_does_not_chase_its_margins(page, data):
+    page.upload(data / "diamonds.csv").click("#tab-pca")
+    page.plot("biplot", "(window.draws = 0, plot.on('plotly_beforeplot', () => void draws++), 0)")
+    assert 1 <= page.press("Standardise").run("return draws") <= 3

@@ -6,7 +6,7 @@ from regression_pca.models.pca.components import Components, component_name
 from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.cloud import Cloud, Groups
 from regression_pca.panels.content import Fold, Item, Text, Trace
-from regression_pca.panels.figures import DATA, axes, line, plain, span
+from regression_pca.panels.figures import DATA, equal_axes, line, plain, span
 from regression_pca.panels.panel import Panel
 from regression_pca.panels.pca.arrows import MOST_ARROWS, arrows
 from regression_pca.panels.pca.axes import colour_choice, colouring, component_pair, title
@@ -56,8 +56,8 @@ def build(result: Components, choices: Choices) -> list[Item]:
     extent = np.max([extent, *([np.abs(o["x"]).max(), np.abs(o["y"]).max()] for o in outlines)], axis=0)
     pixels = 1 / max(np.max(2.16 * extent / room), 1e-300)
     reach = room / 2 / pixels
-    sides = [{"zeroline": True, **span(-half, half)} for half in reach.tolist()]
-    layout = axes(title(result, pair[0]), title(result, pair[1]), sides[0], sides[1] | {"scaleanchor": "x"})
+    sides = [span(-half, half) for half in reach.tolist()]
+    layout = equal_axes(title(result, pair[0]), title(result, pair[1]), *sides)
     said = _association(result, colour.value, scores, pair)
     if show_arrows.value:
         tips = weights if by_distance else weights * np.sqrt(result.variance[pair])

@@ -3,7 +3,7 @@ import numpy as np
 from regression_pca.models.pca.components import Components
 from regression_pca.panels.choices import Choices
 from regression_pca.panels.content import Chart, Item, Text
-from regression_pca.panels.figures import MUTED, axes, line, span
+from regression_pca.panels.figures import MUTED, equal_axes, line, span
 from regression_pca.panels.panel import Panel
 from regression_pca.panels.pca.arrows import arrows
 from regression_pca.panels.pca.axes import component_pair, title
@@ -22,8 +22,8 @@ def build(result: Components, choices: Choices) -> list[Item]:
     tips = result.vectors[:, pair] * np.sqrt(result.variance[pair]) / result.spreads[:, None]
     traces, labels = arrows(tips, result.variables, np.full(2, REACH), (245 if choices.narrow else 320) / (2 * REACH))
     angles = np.linspace(0, 2 * np.pi, 120)
-    side = {"zeroline": True, **span(-REACH, REACH), "showgrid": False, "dtick": 0.5}
-    layout = axes(title(result, pair[0]), title(result, pair[1]), side, side | {"scaleanchor": "x"})
+    side = {**span(-REACH, REACH), "showgrid": False, "dtick": 0.5}
+    layout = equal_axes(title(result, pair[0]), title(result, pair[1]), side, side)
     well = int(np.sum(np.sum(tips**2, axis=1) > 0.7))
     ring = line(np.cos(angles), np.sin(angles), MUTED, width=1)
     return [

@@ -5,7 +5,7 @@ from regression_pca.models.pca.interpretation import communality, factors
 from regression_pca.panels.choices import SELECTION, Choices
 from regression_pca.panels.cloud import Cloud
 from regression_pca.panels.content import Beside, Grid, Item, Text
-from regression_pca.panels.figures import axes
+from regression_pca.panels.figures import axes, equal_axes
 from regression_pca.panels.panel import Panel
 from regression_pca.panels.pca.axes import colour_choice, colouring
 from regression_pca.panels.pca.weights import by_variable
@@ -30,8 +30,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
     x, y = scores if k > 1 else (result.rows.positions().astype(float) + 1, scores[0])
     cloud = Cloud(x, y, result.table, result.rows)
     groups, shade = colouring(result, colour_choice(result, choices).value)
-    titles = ("Factor 1", "Factor 2") if k > 1 else ("Row", "Factor 1")
-    layout = axes(*titles, {"zeroline": k > 1}, {"zeroline": True} | ({"scaleanchor": "x"} if k > 1 else {}))
+    layout = equal_axes("Factor 1", "Factor 2") if k > 1 else axes("Row", "Factor 1", yaxis={"zeroline": True})
     chart = cloud.chart(
         "factor-plot", "Estimated factors", cloud.traces(groups, None, shade), layout, choices.selection, 380
     )

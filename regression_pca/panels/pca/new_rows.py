@@ -7,7 +7,7 @@ from regression_pca.panels.choices import Choices
 from regression_pca.panels.cloud import ALL_POINTS, Cloud, Groups, dots, sample_of
 from regression_pca.panels.content import Beside, Chart, Grid, Item, Text
 from regression_pca.panels.controls import Attach
-from regression_pca.panels.figures import MODEL, MUTED, axes
+from regression_pca.panels.figures import MODEL, MUTED, equal_axes
 from regression_pca.panels.panel import Panel
 from regression_pca.panels.pca.axes import title
 from regression_pca.tables.options import ReadOptions
@@ -43,7 +43,7 @@ def build(result: Components, choices: Choices) -> list[Item]:
         *cloud.traces(Groups(["Original"], [MUTED], lambda part: np.zeros(result.rows.count(part)))),
         fresh | {"name": "New", "showlegend": True},
     ]
-    layout = axes(title(result, 0), title(result, 1), {"zeroline": True}, {"zeroline": True, "scaleanchor": "x"})
+    layout = equal_axes(title(result, 0), title(result, 1))
     frame = pd.DataFrame(scores[:, : result.components], columns=result.weights.columns)
     label = new.reading.label
     frame.insert(0, "Row", new[label].to_pandas() if label else np.arange(len(new)) + 1)
