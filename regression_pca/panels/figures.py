@@ -47,7 +47,8 @@ TEMPLATE = {
         "plot_bgcolor": "rgba(0,0,0,0)",
         # Roomy enough that Plotly seldom widens them, which makes it draw every marker again.
         "margin": {"l": 74, "r": 14, "t": 42, "b": 54},
-        "xaxis": _AXIS,
+        # Widening a side for the last tick moves that tick, so Plotly would redraw many times over.
+        "xaxis": _AXIS | {"automargin": "height"},
         "yaxis": _AXIS,
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
         "hovermode": "closest",
@@ -83,8 +84,7 @@ def axes(x: str, y: str, xaxis: dict[str, Any] | None = None, yaxis: dict[str, A
 def equal_axes(
     x: str, y: str, xaxis: dict[str, Any] | None = None, yaxis: dict[str, Any] | None = None
 ) -> dict[str, Any]:
-    """On one scale. Widening a side margin for the last tick would move it, so Plotly would redraw many times."""
-    across, up = {"zeroline": True, "automargin": "bottom"}, {"zeroline": True, "scaleanchor": "x"}
+    across, up = {"zeroline": True}, {"zeroline": True, "scaleanchor": "x"}
     return axes(x, y, across | (xaxis or {}), up | (yaxis or {}))
 
 
@@ -99,6 +99,7 @@ def named_ticks(names: Sequence[str], most: int = 22) -> dict[str, Any]:
         "tickvals": list(range(len(names))),
         "ticktext": [plain(name) for name in shorten_apart(names, most)],
         "showgrid": False,
+        "automargin": True,
     }
 
 
