@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from regression_pca.linalg import Floats
+from regression_pca.linalg.blocks import map_rows
 from regression_pca.models.pca.components import Components, component_name
 from regression_pca.tables.table import Column
 
@@ -33,14 +34,14 @@ def r_squared(scores: Floats, values: Floats, numeric: bool = True) -> Floats:
         scores, values = scores[:, known], values[known]
     if len(values) < 3 or values.min() == values.max():
         return np.full(len(scores), np.nan)
-    # Scores have a mean near zero, so taking its share off their squares loses nothing, and saves a copy.
-    squares, of_mean = np.einsum("ij,ij->i", scores, scores), scores.sum(axis=1) ** 2 / len(values)
-    total = squares - of_mean
+    means = scores.mean(axis=1, keepdims=True)
+    deviations = map_rows(lambda part: scores[:, part] - means, len(values), len(scores), (len(scores),))
+    total = np.einsum("ij,ij->i", deviations, deviations)
     if numeric:
         centred = (values - values.mean()) / np.ptp(values)
-        explained = (scores @ centred) ** 2 / (centred @ centred)
+        explained = (deviations @ centred) ** 2 / (centred @ centred)
     else:
         levels = values.astype(np.intp)
         sizes = np.maximum(np.bincount(levels), 1)
-        explained = np.array([np.sum(np.bincount(levels, score) ** 2 / sizes) for score in scores]) - of_mean
-    return np.clip(explained / np.where(total > 1e-12 * squares, total, np.nan), 0, 1)
+        explained = np.array([np.sum(np.bincount(levels, score) ** 2 / sizes) for score in deviations])
+    return np.minimum(explained / np.where(total > 0, total, np.nan), 1)

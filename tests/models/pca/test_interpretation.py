@@ -65,6 +65,15 @@ def test_chance_level_matches_a_plain_simulation(arrests, rng):
     assert (rules.parallel, rules.kaiser, rules.target) == (1, 1, 3)
 
 
+@pytest.mark.parametrize("name", ["species", "body_mass_g"])
+def test_an_association_keeps_its_digits_beside_a_far_row_that_lacks_the_column(penguins, name):
+    data = penguins.copy()
+    data.loc[0, ["bill_length_mm", name]] = [1e10, np.nan]
+    result = rp.pca(data, ["bill_length_mm", "bill_depth_mm"], standardise=False)
+    both = data.set_axis(data.index + 1).join(result.scores)
+    assert result.associations()["PC1"][name] == pytest.approx(smf.ols(f"PC1 ~ {name}", both).fit().rsquared)
+
+
 def test_associations_are_r_squared(penguins):
     result = rp.pca(penguins, ["bill_length_mm", "bill_depth_mm", "flipper_length_mm"])
     both = penguins.set_axis(penguins.index + 1).join(result.scores)
