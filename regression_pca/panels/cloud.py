@@ -103,8 +103,9 @@ class Cloud:
     ) -> list[Trace]:
         traces = [self._heatmap(MUTED if groups or shade else DATA)] if self.dense else []
         size = 4 if len(self.x) > 1_000 else 6 if len(self.x) > 200 else 7.5
+        places = groups.of_rows(self.shown) if groups else None
         for at, (name, colour) in enumerate(zip(groups.names, groups.colours, strict=True) if groups else [("", DATA)]):
-            part = self.shown[groups.of_rows(self.shown) == at] if groups else self.shown
+            part = self.shown[places == at] if groups else self.shown
             marker: dict[str, Any] = {"size": size, "color": faded(colour, 0.72)}
             if shade:
                 bar = {"title": {"text": plain(shade.name, 24), "side": "right"}, "thickness": 10, "outlinewidth": 0}

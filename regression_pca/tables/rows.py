@@ -7,12 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from regression_pca.errors import InputError
-from regression_pca.tables.table import Column, Floats, Positions, Table
+from regression_pca.tables.table import Column, Floats, Positions, Table, stretches
 from regression_pca.wording import count, listing
 
 Part = slice | Positions
 ALL = slice(None)
-STRETCH = 1 << 17  # rows
 
 
 @dataclass(frozen=True)
@@ -59,10 +58,6 @@ class Rows:
     def count(self, part: Part) -> int:
         return len(range(self.n)[part]) if isinstance(part, slice) else len(part)
 
-    def stretches(self) -> list[slice]:
-        """The rows in use, a few at a time, so that no long column need be copied."""
-        return [slice(start, start + STRETCH) for start in range(0, self.n, STRETCH)]
-
     def codes(self, category: Column, part: Part) -> Positions:
         """Each row's level, with missing as one past the last."""
         assert category.words is not None
@@ -72,7 +67,7 @@ class Rows:
         """How many rows have each of the `codes`."""
         assert category.words is not None
         none = np.zeros(len(category.words) + 1, np.intp)
-        return sum((np.bincount(self.codes(category, part), minlength=len(none)) for part in self.stretches()), none)
+        return sum((np.bincount(self.codes(category, part), minlength=len(none)) for part in stretches(self.n)), none)
 
     def take(self, values: Floats, part: Part = ALL) -> Floats:
         """A column's values on some of the rows in use."""

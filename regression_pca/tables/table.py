@@ -25,6 +25,12 @@ Mask = NDArray[np.bool_]
 Result = TypeVar("Result")
 
 SECONDS_A_DAY = 86_400
+STRETCH = 1 << 16  # rows
+
+
+def stretches(n: int) -> list[slice]:
+    """`n` rows, a few at a time, so that no long column need be copied."""
+    return [slice(start, start + STRETCH) for start in range(0, n, STRETCH)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +67,11 @@ class Column:
 
     @property
     def mean(self) -> float:
-        """Divided first, so that huge values do not overflow, and in pieces, so that a long column is not copied."""
-        present, pieces = len(self.values) - self.missing, np.array_split(self.values, 1 + len(self.values) // 50_000)
-        return float(sum(np.nansum(piece / present) for piece in pieces)) if self.numeric and present else np.nan
+        """Divided first, so that huge values do not overflow."""
+        present = len(self.values) - self.missing
+        if not (self.numeric and present):
+            return np.nan
+        return float(sum(np.nansum(self.values[part] / present) for part in stretches(len(self.values))))
 
     def distinct_in(self, rows: Positions) -> int:
         if self.kind == "label" and self.words is not None:

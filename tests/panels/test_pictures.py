@@ -34,7 +34,7 @@ def test_a_density_passes_over_rows_that_have_no_place(rng):
 
 
 def test_each_line_spans_the_rows_of_its_own_level(penguins, monkeypatch):
-    monkeypatch.setattr("regression_pca.tables.rows.STRETCH", 50)
+    monkeypatch.setattr("regression_pca.linalg.blocks.MOST_ROWS", 50)
     fit, used = rp.regress(penguins, "body_mass_g ~ bill_length_mm + species + sex"), penguins.dropna()
     ends = used.groupby("species")["bill_length_mm"].agg(["min", "max"])
     assert spans(fit, "bill_length_mm", "species") == list(ends.itertuples(index=False))
@@ -42,7 +42,7 @@ def test_each_line_spans_the_rows_of_its_own_level(penguins, monkeypatch):
 
 
 def test_colours_follow_the_rows_in_use(penguins, monkeypatch):
-    monkeypatch.setattr("regression_pca.tables.rows.STRETCH", 50)
+    monkeypatch.setattr("regression_pca.tables.table.STRETCH", 50)
     table, sexes = rp.read(penguins), penguins.dropna(subset="body_mass_g")["sex"].fillna("missing")
     rows = complete_rows(table, [table["body_mass_g"]])
     groups = Groups.of(table["sex"], rows)

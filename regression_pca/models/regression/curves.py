@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_pca.linalg import Floats
-from regression_pca.linalg.blocks import map_rows
+from regression_pca.linalg.blocks import map_blocks, map_rows
 from regression_pca.models.regression.design import Frame
 from regression_pca.models.regression.expressions import Call, evaluate, invert, is_call, label, names, walk
 from regression_pca.models.regression.fit import Fit
@@ -82,17 +82,19 @@ def typical(fit: Fit) -> dict[str, Floats]:
 
 def spans(fit: Fit, name: str, by: str | None) -> list[tuple[float, float]]:
     """The least and the greatest of a number, at each level of the category `by` if there is one."""
-    sample = fit.sample
-    low = np.full(len(fit.design.levels[by]) if by else 1, np.inf)
-    high = -low
-    for part in sample.rows.stretches():
-        values = sample.column(name, part)
-        if by:
-            levels = sample.column(by, part).astype(np.intp)
-            np.minimum.at(low, levels, values)
-            np.maximum.at(high, levels, values)
-        else:
-            low, high = np.minimum(low, values.min()), np.maximum(high, values.max())
+
+    def ends(part: slice) -> Floats:
+        values = fit.sample.column(name, part)
+        if not by:
+            return np.array([[values.min()], [values.max()]])
+        levels = fit.sample.column(by, part).astype(np.intp)
+        found = np.full((2, len(fit.design.levels[by])), [[np.inf], [-np.inf]])
+        np.minimum.at(found[0], levels, values)
+        np.maximum.at(found[1], levels, values)
+        return found
+
+    blocks = np.array(map_blocks(ends, fit.n, 2))
+    low, high = blocks[:, 0].min(axis=0), blocks[:, 1].max(axis=0)
     return list(zip(low.tolist(), high.tolist(), strict=True))
 
 

@@ -135,10 +135,7 @@ def _unequal_spread(fit: Fit) -> Iterator[Sized]:
     ]
     found = []
     for groups, places in groupings:
-        n, total, squares = sums = np.zeros((3, len(places)))
-        for part in fit.sample.rows.stretches():
-            codes, size = groups(part).astype(np.intp), np.abs(rows.weighted[part])
-            sums += [np.bincount(codes, power, len(places)) for power in (None, size, size * size)]
+        n, total, squares = _size_sums(rows.weighted, groups, len(places))
         usable = np.flatnonzero((n >= 8) & (total > 0) & np.array([bool(place) for place in places]))
         if len(usable) > 1:
             ends = usable[np.argsort(total[usable] / n[usable])[[0, -1]]]
@@ -153,6 +150,16 @@ def _unequal_spread(fit: Fit) -> Iterator[Sized]:
         ratio, smaller, larger = max(found)
         text = f"Residuals are {brief(ratio, 2)} times as large {larger} as {smaller}, so intervals mislead."
         yield ratio / UNEVEN, Finding("Unequal spread", text, *remedy)
+
+
+def _size_sums(residuals: Floats, groups: Callable[[slice], np.ndarray], levels: int) -> Floats:
+    """For each group: its rows, and the sums of its residuals' sizes and squares."""
+
+    def sums(part: slice) -> Floats:
+        codes, size = groups(part).astype(np.intp), np.abs(residuals[part])
+        return np.array([np.bincount(codes, power, levels) for power in (None, size, size * size)])
+
+    return np.sum(map_blocks(sums, len(residuals), 2), axis=0)
 
 
 def _heavy_tails(fit: Fit) -> Iterator[Sized]:

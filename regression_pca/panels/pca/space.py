@@ -34,9 +34,9 @@ def build(result: Components, choices: Choices) -> list[Item]:
     groups, shade = colouring(result, colour_choice(result, choices).value)
     size = 1.8 if result.n > 500 else 2.3 if result.n > 100 else 3.5
     if groups:
+        places = groups.of_rows(part)
         traces = [
-            markers(part[groups.of_rows(part) == at], {"size": size, "color": colour})
-            | {"name": plain(name, 24), "showlegend": True}
+            markers(part[places == at], {"size": size, "color": colour}) | {"name": plain(name, 24), "showlegend": True}
             for at, (name, colour) in enumerate(zip(groups.names, groups.colours, strict=True))
         ]
     else:

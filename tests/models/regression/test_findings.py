@@ -68,7 +68,7 @@ def test_one_mistyped_value_is_found(data, column, typed):
 
 
 def test_spread_that_differs_by_level_is_measured(rng, monkeypatch):
-    monkeypatch.setattr("regression_pca.tables.rows.STRETCH", 30)
+    monkeypatch.setattr("regression_pca.linalg.blocks.MOST_ROWS", 30)
     data = pd.DataFrame({"g": ["a"] * 160 + ["b"] * 40, "y": np.r_[rng.normal(0, 10, 160), rng.normal(25, 1, 40)]})
     (finding,) = rp.regress(data, "y ~ g").diagnose()
     sizes = (data["y"] - data.groupby("g")["y"].transform("mean")).abs().groupby(data["g"]).mean()
