@@ -73,7 +73,8 @@ const charts = (() => {
     for (const { target: plot } of entries) {
       const { width, height } = plot._fullLayout;
       const moved = Math.abs(width - plot.clientWidth) > 1 || Math.abs(height - plot.clientHeight) > 1;
-      if (moved && plot.clientWidth) Plotly.Plots.resize(plot);
+      // Resizing alone leaves a legend that now takes fewer lines on top of the plot.
+      if (moved && plot.clientWidth) Plotly.Plots.resize(plot).then(() => plot.isConnected && Plotly.redraw(plot));
     }
   });
 

@@ -37,3 +37,7 @@ def test_labels_of_arrows_lie_on_the_card_colour_in_the_dark(page):
     for chart in ("biplot", "biplot-3d"):
         labels = page.until(lambda chart=chart: page.all(f"#{chart} [class^=annotation] rect"))
         assert {label.value_of_css_property("fill") for label in labels} == {card}
+
+
+def test_the_header_fits_a_phone_with_a_long_count_of_rows(page):
+    assert page.emulate(390).choose("Data set", "diamonds").run("return document.documentElement.scrollWidth") <= 390

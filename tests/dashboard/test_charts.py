@@ -101,3 +101,12 @@ def test_a_biplot_with_long_ticks_does_not_chase_its_margins(page, data):
     page.upload(data / "diamonds.csv").click("#tab-pca")
     page.plot("biplot", "(window.draws = 0, plot.on('plotly_beforeplot', () => void draws++), 0)")
     assert 1 <= page.press("Standardise").run("return draws") <= 3
+
+
+def test_a_legend_stays_above_its_plot_when_the_window_widens(page):
+    gap = """plot.querySelector('.nsewdrag').getBoundingClientRect().top
+        - plot.querySelector('.legend').getBoundingClientRect().bottom"""
+    for width in (390, 1440):
+        page.emulate(width).until(lambda: page.plot("fit-plot", "plot._fullLayout.width === plot.clientWidth"))
+        page.settle()
+    assert page.until(lambda: page.plot("fit-plot", gap) >= 0, 5)
