@@ -41,6 +41,7 @@ const charts = (() => {
       clearTimeout(clicking);
       if (!(event.event?.detail > 1)) clicking = setTimeout(clicked, delay, event);
     });
+    plot.on("plotly_doubleclick", () => clearTimeout(clicking)); // Plotly does not always report the second click
     plot.on("plotly_selected", (event) => event && lassoed(plot, event));
     sizes.observe(plot);
   }
